@@ -1,0 +1,33 @@
+"""Between Arrow, NumPy and Python lists, without the import of pandas that pyarrow's own conversions trigger."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+
+def to_numpy(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A read-only view of a numeric column without nulls."""
+    return np.from_dlpack(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
+
+
+def from_numpy(values: np.ndarray) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def from_texts(texts: Sequence[str]) -> pa.Array:
+    encoded = [text.encode() for text in texts]
+    return from_utf8(b"".join(encoded), offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded))))
+
+
+def from_utf8(data: bytes, offsets: np.ndarray) -> pa.Array:
+    """The texts `data[offsets[i]:offsets[i + 1]]`; `offsets` is int64."""
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    """Where runs of these lengths start, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
