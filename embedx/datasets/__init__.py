@@ -1,0 +1,1 @@
+"""Files in: tables, column roles, filters, joins and the examples."""

@@ -1,0 +1,116 @@
+"""Read separated values into Parquet, accounting for every row."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+import duckdb
+
+from embedx.datasets import sql
+from embedx.datasets.layout import Layout, sample_rows
+from embedx.datasets.table import ROWS_FILE, Table
+from embedx.errors import BadRowsError, EmbedxError, counted, quoted
+from embedx.files import unique_name
+from embedx.progress import Progress
+
+MAX_COLUMNS = 5000
+MAX_ROW_BYTES = 8_000_000
+_FAULTS = {
+    "TOO MANY COLUMNS": "has more cells than there are columns",
+    "UNQUOTED VALUE": "has a quotation mark that is not closed at the end of its cell",
+    "LINE SIZE OVER MAXIMUM": f"is longer than {MAX_ROW_BYTES / 1e6:g} MB",
+}
+
+
+def read_delimited(
+    start: str, rest: Iterable[str], source: str, folder: Path, layout: Layout, progress: Progress
+) -> Table:
+    rows = sample_rows(start, layout.separator, layout.quotes)[layout.title_rows :]
+    if not rows or not rows[0]:
+        return Table(folder, source, {}, 0, layout, {}, [])
+    # Separators that trail a row are harmless, so leave room for them.
+    width = max(len(row) for row in rows if not "".join(row[len(rows[0]) :]).strip())
+    if width > MAX_COLUMNS:
+        raise EmbedxError(f"{quoted(source)} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Remove some.")
+    titles = [" ".join(cell.split()) if layout.header else "" for cell in rows[0]] + [""] * (width - len(rows[0]))
+    copy = folder / "utf8.csv"
+    has_quotes = _write_utf8(chain([start], rest), copy)
+    with sql.connect(folder) as database:
+        scan = _scan(copy, layout, width, parallel=not has_quotes)
+        counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout.header)}", folder, source, progress)
+        bad = _bad_rows(database, source, layout)
+        table = Table(folder, source, {}, counts["kept"], layout, {}, [])
+        _name_columns(database, table, titles)
+    copy.unlink()
+    reasons = {"empty": counts["empty"], "the header again": counts["header"], "do not fit the columns": bad}
+    table.left_out.update({reason: number for reason, number in reasons.items() if number})
+    if counts["short"]:
+        table.notes.append(f"{counted(counts['short'], 'row')} ended early; the missing cells count as empty.")
+    return table
+
+
+def _write_utf8(blocks: Iterable[str], path: Path) -> bool:
+    """Returns whether the text holds any quotation mark."""
+    has_quotes = False
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for block in blocks:
+            has_quotes = has_quotes or '"' in block
+            file.write(block)
+    return has_quotes
+
+
+def _scan(path: Path, layout: Layout, width: int, parallel: bool) -> str:
+    """An empty cell reads as '' and a missing one as NULL. DuckDB cannot pad in parallel where cells span lines."""
+    quote = sql.literal('"' if layout.quotes else "")
+    columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(width))
+    return f"""read_csv({sql.literal(path)}, auto_detect = false, header = {layout.header}, skip = {layout.title_rows},
+        delim = {sql.literal(layout.separator)}, quote = {quote}, escape = {quote}, columns = {{{columns}}},
+        nullstr = chr(1), null_padding = true, parallel = {parallel}, max_line_size = {MAX_ROW_BYTES},
+        store_rejects = true, hive_partitioning = false)"""
+
+
+def _kept(first: list[str], width: int, header: bool) -> str:
+    """A condition that tallies the odd rows in sequences as they pass, which saves reading the file twice."""
+    every = ", ".join(f"c{i}" for i in range(width))
+    is_header = " AND ".join(f"c{i} = {sql.literal(cell)}" for i, cell in enumerate(first))
+    return f"""CASE
+        WHEN coalesce(c0, '') < '!' AND trim(concat({every}), ' ' || chr(9)) = '' THEN nextval('empty_rows') < 0
+        WHEN {header and len(first) > 1} AND {is_header} THEN nextval('header_rows') < 0
+        WHEN c{len(first) - 1} IS NULL THEN nextval('short_rows') > 0
+        ELSE true END"""
+
+
+def _store(database: sql.Connection, rows: str, folder: Path, source: str, progress: Progress) -> dict[str, int]:
+    tallies = ["empty", "header", "short"]
+    for tally in tallies:
+        database.execute(f"CREATE SEQUENCE {tally}_rows START 1")
+    statement = f"COPY (FROM {rows}) TO {sql.literal(folder / ROWS_FILE)}"
+    try:
+        sql.run(database, statement, "Storing the table", progress)
+    except duckdb.InvalidInputException as error:
+        raise EmbedxError(
+            f"{quoted(source)} cannot be read as a table. Look for a quotation mark that is never closed, "
+            "or open it in a spreadsheet and save it as CSV."
+        ) from error
+    counts = {"kept": database.fetchall()[0][0]}
+    return counts | {tally: sql.one_row(database, f"SELECT nextval('{tally}_rows') - 1")[0] for tally in tallies}
+
+
+def _bad_rows(database: sql.Connection, source: str, layout: Layout) -> int:
+    number, line, fault = sql.one_row(
+        database, "SELECT count(DISTINCT line), min(line), arg_min(error_type, line) FROM reject_errors"
+    )
+    if number and not layout.skip_bad_rows:
+        others = f", and {counted(number - 1, 'other row')} cannot be read either" if number > 1 else ""
+        raise BadRowsError(
+            f"In {quoted(source)}, line {line} {_FAULTS.get(fault, 'does not fit the table')}{others}. "
+            "Correct the file, or choose to skip bad rows."
+        )
+    return number
+
+
+def _name_columns(database: sql.Connection, table: Table, titles: list[str]) -> None:
+    """Give every column a name of its own, and pass over those with neither a title nor a value."""
+    for i, title in enumerate(titles):
+        if title or database.execute(f"FROM {table.sql} WHERE trim(c{i}) <> '' LIMIT 1").fetchall():
+            table.fields[unique_name(title or f"column {i + 1}", table.fields)] = f"c{i}"

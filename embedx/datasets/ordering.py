@@ -1,0 +1,80 @@
+"""Read a column of numbers, dates or numbered labels as something to sort by."""
+
+from typing import Literal
+
+from embedx.datasets import sql
+from embedx.datasets.selection import Rows
+from embedx.errors import AmbiguousDatesError, EmbedxError, quoted
+
+DateOrder = Literal["day", "month"]
+
+_TIMES = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
+_NAMED_MONTHS = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
+
+
+def _dates(cell: str, days: list[str]) -> str:
+    formats = ", ".join(sql.literal(day + time) for day in days for time in _TIMES)
+    # Dots, dashes, slashes and commas between a date's parts all mean the same.
+    spaced = rf"regexp_replace({cell}, '^(\w+)[-./, ]+(\w+)[-./, ]+(\w+),?', '\1 \2 \3')"
+    return f"try_strptime({spaced}, [{formats}])"
+
+
+def as_number(cell: str) -> str:
+    """SQL for a number with a decimal point or comma, and perhaps spaces between its thousands."""
+    spaces = " \u00a0\u202f"
+    return f"coalesce(try_cast({cell} AS DOUBLE), try_cast(translate({cell}, ',−{spaces}', '.-') AS DOUBLE))"
+
+
+def _readings(cell: str) -> dict[str, str]:
+    """Each way to read the cell, cheapest first, as SQL that gives NULL where it does not apply."""
+    iso = rf"if(regexp_matches({cell}, '^\d{{4}}'), epoch_us(try_cast({cell} AS TIMESTAMPTZ)), NULL)"
+    thousands = rf"if(regexp_full_match({cell}, '-?\d{{1,3}}(,\d{{3}})*(\.\d+)?'), replace({cell}, ',', ''), NULL)"
+    day, month = ["%d %m %y", "%d %m %Y"], ["%m %d %y", "%m %d %Y"]
+    return {
+        # Casting alone would round 1.5, and a double would confuse long IDs.
+        "whole": f"if(contains({cell}, '.') OR contains({cell}, 'e'), NULL, try_cast({cell} AS BIGINT))",
+        "thousands": f"try_cast({thousands} AS DOUBLE)",
+        "number": as_number(cell),
+        "iso": iso,
+        "time": f"try_cast({cell} AS TIME)",
+        "day": f"coalesce(epoch_us({_dates(cell, day + _NAMED_MONTHS)}), {iso})",
+        "month": f"coalesce(epoch_us({_dates(cell, month + _NAMED_MONTHS)}), {iso})",
+    }
+
+
+def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
+    """SQL for a value that sorts the column as its reader would; NULL for an empty cell."""
+    rows.database.execute("SET TimeZone = 'UTC'")
+    cell = rows.cell(column)
+    values = f"(SELECT v FROM {rows.query(v=cell)} WHERE v NOTNULL)"
+    readings = _readings("v")
+
+    def misfit(name: str) -> str | None:
+        found = rows.database.execute(f"FROM {values} WHERE ({readings[name]}) IS NULL LIMIT 1").fetchall()
+        return found[0][0] if found else None
+
+    fits = (name for name in readings if name not in {"day", "month"} - {dates or name} and misfit(name) is None)
+    reading = next(fits, None)
+    if reading == "day" and dates is None and misfit("month") is None:
+        _refuse_if_order_differs(rows, column, values, readings)
+    if reading:
+        return _readings(cell)[reading]
+    if sql.one_row(rows.database, rf"SELECT count(DISTINCT regexp_replace(v, '\d+', '0')) FROM {values}")[0] == 1:
+        return rf"coalesce(try_cast(regexp_extract({cell}, '\d+') AS DOUBLE), length({cell}))"  # Week 9, Week 10
+    tally = ", ".join(f"count({expression})" for expression in readings.values())
+    counts = sql.one_row(rows.database, f"SELECT {tally} FROM (FROM {values} LIMIT 1000)")
+    odd = misfit(list(readings)[counts.index(max(counts))]) or ""
+    raise EmbedxError(
+        f"{quoted(column)} cannot give an order, because {quoted(odd)} is not a number or a date like the rest. "
+        "Correct that value, filter it out, or use the order of the rows."
+    )
+
+
+def _refuse_if_order_differs(rows: Rows, column: str, values: str, readings: dict[str, str]) -> None:
+    ranks = ", ".join(f"rank() OVER (ORDER BY {readings[name]}) AS by_{name}" for name in ("day", "month"))
+    query = f"SELECT min(v) FROM (SELECT v, {ranks} FROM (SELECT DISTINCT v FROM {values})) WHERE by_day <> by_month"
+    if example := sql.one_row(rows.database, query)[0]:
+        raise AmbiguousDatesError(
+            f"Dates in {quoted(column)}, such as {quoted(example)}, could have the day or the month first. "
+            "Say which comes first."
+        )

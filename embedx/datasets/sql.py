@@ -1,0 +1,54 @@
+"""DuckDB, set up to stay offline, spill inside the workspace and report progress."""
+
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from embedx.progress import Progress, Step
+
+Connection = duckdb.DuckDBPyConnection
+MEMORY_LIMIT = "2GB"
+
+
+@contextmanager
+def connect(near: Path) -> Iterator[Connection]:
+    """An empty database. What does not fit in memory goes to a folder inside `near`, never the system's."""
+    with (
+        tempfile.TemporaryDirectory(dir=near, prefix=".spill-", ignore_cleanup_errors=True) as spill,
+        duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "memory_limit": MEMORY_LIMIT,
+                "temp_directory": spill,
+            }
+        ) as database,
+    ):
+        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        yield database
+
+
+def literal(value: str | Path) -> str:
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def one_row(database: Connection, query: str) -> tuple:
+    return database.execute(query).fetchall()[0]
+
+
+def run(database: Connection, statement: str, label: str, progress: Progress) -> None:
+    """Execute a long statement, reporting as it goes. It stops if `progress` raises."""
+    progress(Step(label, 0))
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(database.execute, statement)
+        try:
+            while not wait([running], timeout=0.2).done:
+                progress(Step(label, max(database.query_progress(), 0) / 100))
+        except BaseException:
+            database.interrupt()
+            raise
+        running.result()

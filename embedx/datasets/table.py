@@ -1,0 +1,46 @@
+"""An imported file: Parquet with every cell as text, and a description in JSON."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from embedx.datasets.layout import Layout
+from embedx.datasets.sql import literal
+
+ROWS_FILE = "rows.parquet"
+
+
+@dataclass(frozen=True)
+class Table:
+    folder: Path
+    source: str  # the name of the file that it came from
+    fields: dict[str, str]  # the user's column name -> c0, c1, ... in Parquet, so that no name ever reaches SQL
+    rows: int
+    layout: Layout
+    left_out: dict[str, int]  # reason -> rows
+    notes: list[str]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.fields)
+
+    @property
+    def sql(self) -> str:
+        return f"read_parquet({literal(self.folder / ROWS_FILE)}, file_row_number = true, hive_partitioning = false)"
+
+    def head(self, rows: int) -> pa.Table:
+        with pq.ParquetFile(self.folder / ROWS_FILE) as file:
+            batch = next(file.iter_batches(rows, columns=list(self.fields.values())))
+        return pa.Table.from_batches([batch]).rename_columns(self.columns)
+
+    def save(self) -> None:
+        described = {key: value for key, value in asdict(self).items() if key != "folder"}
+        (self.folder / "table.json").write_text(json.dumps(described), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Table":
+        described = json.loads((folder / "table.json").read_text("utf-8"))
+        return cls(folder, **described | {"layout": Layout(**described["layout"])})
