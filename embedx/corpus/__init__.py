@@ -1,0 +1,1 @@
+"""Recipes that turn rows into sentences."""

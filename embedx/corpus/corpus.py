@@ -1,0 +1,61 @@
+"""The one shape that every recipe ends in and every engine starts from."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from embedx.embedding.vocabulary import Vocabulary
+
+TOKENS_FILE = "tokens.i32"
+OFFSETS_FILE = "offsets.i64"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, and never empty.
+
+    A token is a row of the vocabulary, which has the commonest item first: a minimum count keeps a prefix of it.
+    """
+
+    tokens: np.ndarray  # int32
+    offsets: np.ndarray  # int64
+    vocabulary: Vocabulary
+    unordered: bool
+    left_out: dict[str, int]  # reason -> rows
+    notes: list[str]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def sentence(self, index: int) -> np.ndarray:
+        return self.tokens[self.offsets[index] : self.offsets[index + 1]]
+
+    def pieces(self, kept: int, longest: int, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """One pass over the tokens below `kept`, with sets shuffled and long sentences cut to `longest`."""
+        for index in range(len(self)):
+            sentence = self.sentence(index)
+            sentence = sentence[sentence < kept]
+            if self.unordered:
+                random.shuffle(sentence)
+            for start in range(0, len(sentence), longest):
+                yield sentence[start : start + longest]
+
+    def save(self, folder: Path) -> None:
+        """Complete the folder, which already holds the tokens and offsets."""
+        self.vocabulary.save(folder)
+        described = {"unordered": self.unordered, "left_out": self.left_out, "notes": self.notes}
+        (folder / "corpus.json").write_text(json.dumps(described), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Corpus":
+        described = json.loads((folder / "corpus.json").read_text("utf-8"))
+        return cls(*map_sentences(folder), Vocabulary.load(folder), **described)
+
+
+def map_sentences(folder: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens and offsets, left on disk."""
+    tokens, offsets = np.memmap(folder / TOKENS_FILE, "<i4", "r"), np.memmap(folder / OFFSETS_FILE, "<i8", "r")
+    return np.asarray(tokens), np.asarray(offsets)
