@@ -1,0 +1,1 @@
+"""The model: its items, queries and file formats."""

@@ -1,0 +1,45 @@
+"""Read `king - man + woman`, where items may themselves hold spaces, + and -."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from embedx.errors import EmbedxError, quoted
+
+Terms = tuple[tuple[int, str], ...]  # (+1 or -1, item)
+MAX_SIGNS = 40
+_SIGN = re.compile(r'"[^"]*"|(?P<sign>[-+−–])')
+
+
+def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
+    """The reading with the fewest terms, all of them items. Double quotes hold an item together.
+
+    If there is none, the query is cut at every sign that has spaces around it, so that the caller can name the
+    unknown term.
+    """
+    query = query.strip()
+    if not query:
+        raise EmbedxError("The query is empty. Type an item, or a formula such as king - man + woman.")
+    if is_item(query):
+        return ((1, query),)
+    signs = [match.start() for match in _SIGN.finditer(query) if match["sign"]]
+    if len(signs) > MAX_SIGNS:
+        raise EmbedxError(f"{quoted(query)} has more than {MAX_SIGNS} plus and minus signs. Shorten it.")
+
+    def term(after: int, end: int) -> tuple[int, str]:
+        text = query[after + 1 : end].strip()
+        is_quoted = len(text) > 2 and text[0] == text[-1] == '"' and not is_item(text)
+        return (1 if after < 0 or query[after] == "+" else -1), text[1:-1] if is_quoted else text
+
+    @cache
+    def read(after: int) -> Terms | None:
+        readings = []
+        for end in [*(at for at in signs if at > after), len(query)]:
+            first = term(after, end)
+            rest = () if end == len(query) else read(end)
+            if rest is not None and is_item(first[1]):
+                readings.append((first, *rest))
+        return min(readings, key=len, default=None)
+
+    cuts = [-1, *(at for at in signs if query[at - 1 : at + 2 : 2].isspace() and 0 < at < len(query) - 1), len(query)]
+    return read(-1) or tuple(map(term, cuts, cuts[1:]))

@@ -1,0 +1,112 @@
+"""A trained embedding, and the questions that it answers."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from embedx.embedding import formula
+from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.vocabulary import Vocabulary, spelled, typed
+from embedx.errors import EmbedxError
+
+
+class Neighbor(NamedTuple):
+    item: str
+    similarity: float
+    name: str
+    uncertain: bool
+    row: int
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    vocabulary: Vocabulary
+    vectors: np.ndarray = field(repr=False)  # float32, a row for each item
+    parts: Parts | None = field(default=None, repr=False)
+    origin: dict[str, Any] = field(default_factory=dict)  # the recipe and settings that made it, and how it went
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __repr__(self) -> str:
+        return f"<Model of {len(self):,} {self.vocabulary.noun}s in {self.dimension} dimensions>"
+
+    @property
+    def dimension(self) -> int:
+        return self.vectors.shape[1]
+
+    @property
+    def items(self) -> list[str]:
+        return self.vocabulary.items
+
+    @cached_property
+    def unit_vectors(self) -> np.ndarray:
+        return unit(self.vectors)
+
+    def vector(self, item: str) -> np.ndarray:
+        """An item's vector, by ID or name. A subword model makes one for a word that it never saw."""
+        if self.parts and self.vocabulary.words and self.vocabulary.lookup(item) is None:
+            composed = self.parts.compose(self.parts.ngrams.of([spelled(typed(item).lower())])[1])
+            if composed is not None:
+                return composed
+        return np.asarray(self.vectors[self.vocabulary.find(item)])
+
+    def terms(self, query: str) -> formula.Terms:
+        return formula.parse(query, lambda text: self.vocabulary.lookup(text) is not None)
+
+    def neighbors(self, query: str, k: int = 10) -> list[Neighbor]:
+        """The `k` items nearest by cosine to an item, or to a formula such as `king - man + woman`."""
+        return self._answer(self.terms(_text(query)), k)
+
+    def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[Neighbor]:
+        """`a` is to `b` as `c` is to what?"""
+        return self._answer(((-1, _text(a)), (1, _text(b)), (1, _text(c))), k)
+
+    def _answer(self, terms: formula.Terms, k: int) -> list[Neighbor]:
+        """The terms count equally, whatever the length of their vectors, and are left out of the answer."""
+        target = np.sum([sign * unit(self.vector(item)) for sign, item in terms], axis=0)
+        asked = {self.vocabulary.lookup(item) for _, item in terms}
+        return self.nearest(target, k, [row for row in asked if row is not None])
+
+    def nearest(self, target: np.ndarray, k: int = 10, without: list[int] | None = None) -> list[Neighbor]:
+        """The `k` items nearest to a vector, apart from the rows `without`."""
+        if k < 1:
+            raise EmbedxError(f"The number of neighbors is {k}; it must be at least 1.")
+        if np.linalg.norm(target) < 1e-6:
+            raise EmbedxError("These terms cancel each other out, which leaves no direction to look in. Change one.")
+        similarities = self.unit_vectors @ unit(target)
+        similarities[without or []] = -np.inf
+        k = min(k, len(self) - len(without or []))
+        best = np.argpartition(-similarities, k - 1)[:k]
+        best = best[np.lexsort((best, -similarities[best]))]
+        names, uncertain = self.vocabulary.names, self.vocabulary.uncertain
+        return [Neighbor(self.items[i], float(similarities[i]), names[i], bool(uncertain[i]), i) for i in best.tolist()]
+
+    def save(self, folder: Path) -> None:
+        self.vocabulary.save(folder)
+        np.save(folder / "vectors.npy", self.vectors)
+        if self.parts:
+            self.parts.save(folder)
+        described = {"origin": self.origin, "parts": self.parts and {"ngrams": asdict(self.parts.ngrams)}}
+        (folder / "model.json").write_text(json.dumps(described), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        described = json.loads((folder / "model.json").read_text("utf-8"))
+        parts = described["parts"] and Parts.load(folder, Ngrams(**described["parts"]["ngrams"]))
+        return cls(Vocabulary.load(folder), np.load(folder / "vectors.npy"), parts, described["origin"])
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scaled to length 1 along the last axis; a zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    return (vectors / np.maximum(lengths, np.float32(1e-30))).astype(np.float32, copy=False)
+
+
+def _text(item: object) -> str:
+    """IDs are always text: 3 means the ID "3", never row 3."""
+    return str(item)

@@ -1,0 +1,150 @@
+"""Items, with their counts, names and details, and the ways to find one."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from embedx import arrays
+from embedx.errors import EmbedxError, UnknownItemError, listing, quoted
+
+RARE = 5  # an item seen beside others fewer times than this has an uncertain vector
+_SPACE = re.compile(r"[\s\x00]")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Row `i` of every field is one item. The commonest comes first."""
+
+    column: pa.Array  # the items' IDs, or the words
+    counts: np.ndarray
+    support: np.ndarray  # the count in sentences of two or more, which is all that training can learn from
+    details: dict[str, pa.Array]
+    label: str | None = None  # the detail that holds the items' names
+    words: bool = False  # lower-case words of a text, as opposed to IDs
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+    @property
+    def noun(self) -> str:
+        return "word" if self.words else "item"
+
+    @property
+    def uncertain(self) -> np.ndarray:
+        return self.support < RARE
+
+    @cached_property
+    def items(self) -> list[str]:
+        return self.column.to_pylist()
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What to show for each item: its name, with the ID added if that alone could mean another item."""
+        if self.label is None:
+            return self.items
+        given = self.details[self.label].to_pylist()
+        uses = Counter(given)
+        return [
+            item if not name else name if uses[name] == 1 and self._rows.get(name, i) == i else f"{name} ({item})"
+            for i, (item, name) in enumerate(zip(self.items, given, strict=True))
+        ]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The items spelled without spaces and still distinct, for fastText and the word2vec formats."""
+        keys, taken = list(self.items), {*self.items, "</s>"}
+        for i, item in enumerate(self.items):
+            if item == "</s>" or _SPACE.search(item):
+                key = spelled(item)
+                while key in taken:
+                    key += "_"
+                taken.add(key)
+                keys[i] = key
+        return keys
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {item: i for i, item in enumerate(self.items)}
+
+    @cached_property
+    def _named_rows(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)} if self.label else {}
+
+    @cached_property
+    def _folded(self) -> list[pa.Array]:
+        columns = [self.column, arrays.from_texts(self.names)] if self.label else [self.column]
+        return [pc.utf8_lower(column) for column in columns]
+
+    def head(self, size: int) -> "Vocabulary":
+        details = {name: values[:size] for name, values in self.details.items()}
+        return replace(
+            self, column=self.column[:size], counts=self.counts[:size], support=self.support[:size], details=details
+        )
+
+    def lookup(self, text: str) -> int | None:
+        """The row with this ID or name. Case matters only where it tells two items apart."""
+        text = typed(text)
+        row = self._rows.get(text, self._named_rows.get(text))
+        if row is not None or self.words:
+            return self._rows.get(text.lower().replace("’", "'")) if row is None else row
+        alike = {i for column in self._folded for i in _where(pc.equal(column, arrays.from_texts([text.lower()])[0]))}
+        return alike.pop() if len(alike) == 1 else None
+
+    def find(self, text: str) -> int:
+        row = self.lookup(text)
+        if row is not None:
+            return row
+        if self.label and (shared := _where(pc.equal(self.details[self.label], arrays.from_texts([typed(text)])[0]))):
+            choices = listing([self.names[i] for i in shared], "or", most=5)
+            raise EmbedxError(f"Several items are named {quoted(text)}. Choose {choices}.")
+        raise UnknownItemError(text, [self.names[i] for i in self.search(text, 5)])
+
+    def search(self, text: str, most: int) -> list[int]:
+        """The commonest rows whose name or ID starts with the text or contains it, then close spellings."""
+        text = typed(text).lower()
+        tests = (pc.starts_with, pc.match_substring)
+        found = [i for test in tests for column in self._folded for i in _where(test(column, text), most)]
+        if len(set(found)) < most:
+            from rapidfuzz import fuzz, process
+
+            for column in self._folded:
+                close = process.extract(text, column.to_pylist(), scorer=fuzz.ratio, limit=most, score_cutoff=65)
+                found += [i for *_, i in close]
+        return list(dict.fromkeys(found))[:most]
+
+    def save(self, folder: Path) -> None:
+        numbers = {"count": arrays.from_numpy(self.counts), "support": arrays.from_numpy(self.support)}
+        columns = {"item": self.column, **numbers} | {f"d{i}": values for i, values in enumerate(self.details.values())}
+        pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns)), folder / "items.parquet")
+        described = {"details": list(self.details), "label": self.label, "words": self.words}
+        (folder / "items.json").write_text(json.dumps(described), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Vocabulary":
+        described = json.loads((folder / "items.json").read_text("utf-8"))
+        with pq.ParquetFile(folder / "items.parquet") as file:
+            items, counts, support, *values = (column.combine_chunks() for column in file.read().columns)
+        details = dict(zip(described.pop("details"), values, strict=True))
+        return cls(items, arrays.to_numpy(counts), arrays.to_numpy(support), details, **described)
+
+
+def typed(text: str) -> str:
+    """What a user typed, in the form that items are stored in."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def spelled(item: str) -> str:
+    return _SPACE.sub("_", item)
+
+
+def _where(mask: pa.Array, most: int | None = None) -> list[int]:
+    return pc.indices_nonzero(mask)[:most].to_pylist()

@@ -1,0 +1,1 @@
+"""Tag statistics and word clouds."""

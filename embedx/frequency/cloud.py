@@ -1,0 +1,76 @@
+"""A word cloud made from counts, so that every tag is drawn as it is spelled."""
+
+import io
+import zlib
+from dataclasses import dataclass
+from functools import cache
+
+from embedx.errors import listing
+
+MOST_WORDS = 120
+
+
+@dataclass(frozen=True)
+class Cloud:
+    png: bytes | None
+    drawn: list[str]
+    note: str | None  # about tags that no installed font can draw
+
+
+def draw_cloud(counts: dict[str, int], colors: list[str]) -> Cloud:
+    """The commonest of `counts`, which is sorted, on a clear background. The same input gives the same picture."""
+    from wordcloud import WordCloud
+
+    words = dict(list(counts.items())[:MOST_WORDS])
+    font, missing = _best_font(list(words))
+    note = None
+    if missing:
+        note = (
+            f"No one font on this computer can also draw {listing(missing, most=3)}. "
+            "Install Noto Sans for that script (Noto Sans CJK for Chinese, Japanese and Korean), then restart embedx."
+        )
+    drawable = {" ".join(tag.split())[:60]: count for tag, count in words.items() if tag not in missing}
+    if not drawable:
+        return Cloud(None, [], note)
+    cloud = WordCloud(
+        font_path=font,
+        width=700,
+        height=300,
+        scale=2,
+        mode="RGBA",
+        background_color=None,
+        max_font_size=64,
+        min_font_size=7,
+        prefer_horizontal=1,
+        relative_scaling=0.4,
+        random_state=1,
+        color_func=lambda word, **_: colors[zlib.crc32(word.encode()) % len(colors)],
+    ).generate_from_frequencies(drawable)
+    picture = io.BytesIO()
+    cloud.to_image().save(picture, "PNG")
+    return Cloud(picture.getvalue(), [word for (word, _), *_ in cloud.layout_], note)
+
+
+def _best_font(words: list[str]) -> tuple[str, list[str]]:
+    """The installed font that can draw the most words, and those that it cannot."""
+    import matplotlib
+    from matplotlib.font_manager import findSystemFonts
+
+    def missing(font: str) -> list[str]:
+        return [word for word in words if not _characters(font).issuperset(map(ord, "".join(word.split())))]
+
+    font = f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf"
+    if missing(font):
+        installed = sorted(path for path in findSystemFonts() if "lastresort" not in path.lower())
+        font = min([font, *installed], key=lambda path: (len(missing(path)), "Regular" not in path))
+    return font, missing(font)
+
+
+@cache
+def _characters(font: str) -> frozenset[int]:
+    from matplotlib.ft2font import FT2Font
+
+    try:
+        return frozenset(FT2Font(font).get_charmap())
+    except (OSError, RuntimeError):
+        return frozenset()

@@ -1,0 +1,1 @@
+"""Projections of a model into two or three dimensions."""

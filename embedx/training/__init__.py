@@ -1,0 +1,1 @@
+"""Settings, and the engines that turn a corpus into vectors."""

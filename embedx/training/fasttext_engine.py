@@ -1,0 +1,103 @@
+"""Training with fastText, in a process of its own: it has no callback, and reports only by printing."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from embedx.corpus.corpus import Corpus
+from embedx.embedding.model import Model
+from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.vocabulary import Vocabulary
+from embedx.errors import EmbedxError
+from embedx.progress import Progress, Step
+from embedx.training.settings import Settings
+from embedx.training.train import diverged
+
+_LONGEST_LINE = 1000  # fastText's threads start at byte offsets, and read up to 1,024 tokens at a time
+_MOST_SHUFFLED_TOKENS = 50_000_000
+
+
+def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
+    copies = _write_text(corpus, vocabulary, settings, scratch / "corpus.txt", progress)
+    vocabulary.save(scratch)
+    _run_child(scratch, settings, settings.epochs // copies, progress)
+    model = Model.load(scratch)
+    return Model(vocabulary, model.vectors, model.parts and model.parts.in_memory())
+
+
+def _write_text(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, path: Path, progress: Progress) -> int:
+    """Sets are written several times, in a new order each time. Returns how often: a divisor of the epochs."""
+    room = max(_MOST_SHUFFLED_TOKENS // len(corpus.tokens), 1) if corpus.unordered else 1
+    copies = max(n for n in range(1, min(room, settings.epochs) + 1) if settings.epochs % n == 0)
+    keys, random = np.array(vocabulary.keys, object), np.random.default_rng(settings.seed)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for _ in range(copies):
+            for i, piece in enumerate(corpus.pieces(len(keys), _LONGEST_LINE, random)):
+                file.write(" ".join(keys[piece].tolist()) + "\n")
+                if i % 10_000 == 0:
+                    progress(Step("Writing the text for fastText"))
+    return copies
+
+
+def _run_child(scratch: Path, settings: Settings, epochs: int, progress: Progress) -> None:
+    command = [sys.executable, "-P", "-m", __name__, str(scratch), json.dumps(asdict(settings) | {"epochs": epochs})]
+    line = ""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, errors="replace") as child:
+        assert child.stderr
+        try:
+            for line in child.stderr:
+                percent = re.match(r"Progress:\s*([\d.]+)%", line)
+                progress(Step("Training", float(percent[1]) / 100) if percent else Step("Getting ready to train"))
+            child.wait()
+        finally:
+            child.kill()
+    if child.returncode:
+        if "NaN" in line:
+            raise diverged(settings)
+        raise EmbedxError(f"fastText stopped early ({line.strip()}). Try fewer buckets, or another engine.")
+
+
+def _train(scratch: Path, settings: Settings) -> None:
+    import fasttext
+
+    fasttext.FastText.unsupervised_default["seed"] = settings.seed  # train_unsupervised refuses it as an argument
+    trained = fasttext.train_unsupervised(
+        str(scratch / "corpus.txt"),
+        model=settings.model,
+        dim=settings.dim,
+        ws=settings.window,
+        epoch=settings.epochs,
+        minCount=1,
+        lr=settings.lr,
+        neg=settings.negative,
+        loss=settings.loss,
+        t=settings.sample or 1.0,  # to fastText, 0 means skipping everything
+        minn=settings.min_n if settings.subwords else 0,
+        maxn=settings.max_n if settings.subwords else 0,
+        bucket=settings.buckets,
+        thread=settings.threads,
+        label=" ",  # no token starts with a space, so none is taken for a label
+    )
+    vocabulary, parts = Vocabulary.load(scratch), None
+    if settings.subwords:
+        buckets = np.asarray(trained.f.getInputMatrix())[-settings.buckets :]
+        parts = Parts.from_buckets(Ngrams(settings.min_n, settings.max_n, settings.buckets), vocabulary.keys, buckets)
+    Model(vocabulary, np.array([trained.get_word_vector(key) for key in vocabulary.keys]), parts).save(scratch)
+
+
+def _end_with_parent() -> None:
+    """Standard input closes when the parent ends, however it ends."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _train(Path(sys.argv[1]), Settings(**json.loads(sys.argv[2])))

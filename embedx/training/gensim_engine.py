@@ -1,0 +1,72 @@
+"""Training with gensim."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gensim.models import FastText, Word2Vec
+from gensim.models.word2vec import MAX_WORDS_IN_BATCH
+
+from embedx.corpus.corpus import Corpus
+from embedx.embedding.model import Model
+from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.vocabulary import Vocabulary
+from embedx.progress import Progress, Step
+from embedx.training.settings import Settings
+
+
+class _Sentences:
+    """gensim reads this once an epoch, on a thread of its own. It would ignore the end of a long sentence."""
+
+    def __init__(self, corpus: Corpus, keys: list[str], seed: int) -> None:
+        self.corpus, self.keys, self.random = corpus, np.array(keys, object), np.random.default_rng(seed)
+        self.served = 0
+        self.stopped = False
+
+    def __iter__(self) -> Iterator[list[str]]:
+        if self.stopped:
+            return
+        for piece in self.corpus.pieces(len(self.keys), MAX_WORDS_IN_BATCH, self.random):
+            if self.stopped:
+                return
+            self.served += len(piece)
+            yield self.keys[piece].tolist()
+
+
+def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
+    trainer = _trainer(settings)
+    trainer.build_vocab_from_freq(dict(zip(vocabulary.keys, vocabulary.counts.tolist(), strict=True)))
+    sentences, total = _Sentences(corpus, vocabulary.keys, settings.seed), int(vocabulary.counts.sum())
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(trainer.train, sentences, total_words=total, epochs=settings.epochs)
+        try:
+            while not wait([running], timeout=0.2).done:
+                progress(Step("Training", sentences.served / total / settings.epochs))
+        finally:
+            sentences.stopped = True
+        running.result()
+    vectors = trainer.wv.vectors[[trainer.wv.key_to_index[key] for key in vocabulary.keys]]
+    if not settings.subwords:
+        return Model(vocabulary, vectors)
+    ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
+    return Model(vocabulary, vectors, Parts.from_buckets(ngrams, vocabulary.keys, trainer.wv.vectors_ngrams))
+
+
+def _trainer(settings: Settings) -> Word2Vec:
+    shared: dict[str, Any] = {
+        "sg": settings.model == "skipgram",
+        "vector_size": settings.dim,
+        "window": settings.window,
+        "min_count": 1,
+        "alpha": settings.lr,
+        "hs": settings.loss == "hs",
+        "negative": settings.negative if settings.loss == "ns" else 0,
+        "sample": settings.sample,
+        "seed": settings.seed,
+        "workers": settings.threads,
+    }
+    if settings.subwords:
+        return FastText(min_n=settings.min_n, max_n=settings.max_n, bucket=settings.buckets, **shared)
+    return Word2Vec(**shared)

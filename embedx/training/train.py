@@ -1,0 +1,45 @@
+"""From a corpus and settings to a model, on any engine."""
+
+import time
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from embedx.corpus.corpus import Corpus
+from embedx.embedding.model import Model
+from embedx.embedding.vocabulary import Vocabulary
+from embedx.errors import EmbedxError, counted
+from embedx.progress import Progress, Step, silent
+from embedx.training.settings import Settings
+
+
+def train_model(corpus: Corpus, settings: Settings, scratch: Path, progress: Progress = silent) -> Model:
+    """`scratch` is a folder for an engine's temporary files, which hold the user's data."""
+    vocabulary = kept_vocabulary(corpus, settings.min_count)
+    progress(Step("Getting ready to train"))
+    engine = import_module(f"embedx.training.{settings.engine}_engine")
+    started = time.perf_counter()
+    model: Model = engine.fit(corpus, vocabulary, settings, scratch, progress)
+    if not np.isfinite(model.vectors).all():
+        raise diverged(settings)
+    model.origin.update(settings=asdict(settings), seconds=time.perf_counter() - started, tokens=len(corpus.tokens))
+    return model
+
+
+def kept_vocabulary(corpus: Corpus, min_count: int) -> Vocabulary:
+    counts, noun = corpus.vocabulary.counts, corpus.vocabulary.noun
+    if len(counts) < 2:
+        raise EmbedxError(f"The data holds only one distinct {noun}, so there is nothing to compare. Add more.")
+    kept = int((counts >= min_count).sum())
+    if kept < 2:
+        raise EmbedxError(
+            f"A minimum count of {min_count} removes everything{' but one ' + noun if kept else ''}: the commonest "
+            f"{noun} occurs {counted(counts[0], 'time')}. Lower the minimum count to {counts[1]}."
+        )
+    return corpus.vocabulary.head(kept)
+
+
+def diverged(settings: Settings) -> EmbedxError:
+    return EmbedxError(f"Training became unstable at a learning rate of {settings.lr:g}. Try {settings.lr / 4:g}.")
