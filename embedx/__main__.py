@@ -1,0 +1,5 @@
+import sys
+
+from embedx.cli import main
+
+sys.exit(main())

@@ -1,0 +1,90 @@
+"""The workspace: one folder with datasets, models and jobs."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from embedx.errors import EmbedxError, quoted
+from embedx.workspace.shelf import Entry, Shelf, read_json, write_json
+
+if TYPE_CHECKING:
+    from embedx.embedding.model import Model
+
+FORMAT = 1
+
+
+def default_home() -> Path:
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("EMBEDX_HOME") or user_data_path("embedx", appauthor=False))
+
+
+class Workspace:
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = (home or default_home()).expanduser().resolve()
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._check_format()
+        for name in ("datasets", "models", "jobs", "staging"):
+            (self.home / name).mkdir(mode=0o700, exist_ok=True)
+        self.datasets = Shelf(self.home / "datasets", "dataset", self.lock, self.discard)
+        self.models = Shelf(self.home / "models", "model", self.lock, self.discard)
+
+    def _check_format(self) -> None:
+        marker = self.home / "workspace.json"
+        if not marker.exists():
+            write_json(marker, {"format": FORMAT})
+        with reading("workspace", str(self.home)):
+            stored = read_json(marker)["format"]
+        if stored > FORMAT:
+            raise EmbedxError(f"The workspace {self.home} was written by a newer embedx. Upgrade embedx to open it.")
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Held for the moment in which a name is checked and taken."""
+        from filelock import FileLock
+
+        return FileLock(self.home / "names.lock")
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """An empty folder to build in. It is removed afterwards, unless it was renamed into place."""
+        self.sweep()
+        folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=self.home / "staging"))
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def sweep(self) -> None:
+        """Remove what killed processes were building."""
+        import psutil
+
+        for folder in (self.home / "staging").iterdir():
+            owner = folder.name.partition("-")[0]
+            if owner.isdigit() and not psutil.pid_exists(int(owner)):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def discard(self, folder: Path) -> None:
+        with self.staging() as bin, suppress(FileNotFoundError):
+            folder.rename(bin / "discarded")
+
+    def model(self, entry: Entry) -> "Model":
+        from embedx.embedding.model import Model
+
+        with reading("model", entry.name):
+            return Model.load(entry.folder)
+
+
+@contextmanager
+def reading(noun: str, name: str) -> Iterator[None]:
+    """Turn a missing or garbled stored file into a message."""
+    try:
+        yield
+    except (FileNotFoundError, ValueError, KeyError, EOFError, TypeError) as error:
+        raise EmbedxError(
+            f"The {noun} {quoted(name)} cannot be opened: its files are damaged or were removed. "
+            "Restore it from a backup, or delete it and make it again."
+        ) from error

@@ -1,0 +1,85 @@
+"""The process that does one job: `python -m embedx.workspace.worker HOME JOB`."""
+
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from embedx.errors import EmbedxError, explain
+from embedx.progress import Progress, Step, time_left
+from embedx.workspace.jobs import Job, Jobs
+from embedx.workspace.shelf import Entry, write_json
+from embedx.workspace.store import Workspace
+
+
+def _train(workspace: Workspace, progress: Progress, dataset: str, recipe: dict, settings: dict, name: str) -> Entry:
+    from embedx.corpus.recipes import Recipe
+    from embedx.training.settings import Settings
+    from embedx.workspace.datasets import Dataset
+    from embedx.workspace.models import train_and_keep
+
+    entry = workspace.datasets.get(dataset)
+    if entry is None:
+        raise EmbedxError("The dataset was deleted before training began. Add the file again.")
+    return train_and_keep(Dataset(workspace, entry), Recipe.from_dict(recipe), Settings(**settings), name, progress)[0]
+
+
+def _example(workspace: Workspace, progress: Progress, key: str) -> Entry:
+    from embedx.workspace.examples import train_example
+
+    return train_example(workspace, key, progress)
+
+
+def _map(workspace: Workspace, progress: Progress, model: str, settings: dict) -> Entry:
+    from embedx.maps.settings import MapSettings
+    from embedx.workspace.models import map_of
+
+    entry = workspace.models.find(model)
+    map_of(entry, workspace.model(entry), MapSettings(**settings), progress)
+    return entry
+
+
+TASKS: dict[str, Callable[..., Entry]] = {"train": _train, "example": _example, "map": _map}
+
+
+class _Reporter:
+    """Writes progress to the job's state, a few times a second."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.label = ""
+        self.began = self.written = 0.0
+
+    def __call__(self, step: Step) -> None:
+        now = time.monotonic()
+        if step.label != self.label:
+            self.label, self.began, self.written = step.label, now, 0.0
+        if now - self.written > 0.15:
+            self.written = now
+            self.write(status="running", label=step.label, done=step.done, left=time_left(step.done, now - self.began))
+
+    def write(self, **state: Any) -> None:
+        write_json(self.job.folder / "state.json", state)
+
+
+def work(jobs: Jobs, job: Job) -> None:
+    report = _Reporter(job)
+    while any(other.active and other.lane == job.lane and other.created < job.created for other in jobs.all()):
+        report.write(status="waiting", label="Waiting for an earlier job to finish")
+        time.sleep(0.25)
+    try:
+        report(Step("Starting"))
+        report.write(status="done", model=TASKS[job.task](jobs.workspace, report, **job.arguments).id)
+    except Exception as error:
+        traceback.print_exc()
+        unexpected = f"Something went wrong inside embedx. Try again; the details are in {job.folder / 'log.txt'}."
+        report.write(status="failed", message=explain(error) or unexpected)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    _jobs = Jobs(Workspace(Path(sys.argv[1])))
+    if _job := _jobs.get(sys.argv[2]):
+        work(_jobs, _job)
