@@ -1,0 +1,24 @@
+"""The dashboard's navigation and shell. Start it with `embedx`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from embedx.server import LocalOnly
+from embedx.ui import shell
+
+
+def main() -> None:
+    shell.run(
+        [
+            st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
+            st.Page("pages/data.py", title="Data", icon=":material/upload_file:"),
+            st.Page("pages/train.py", title="Train", icon=":material/play_circle:"),
+            st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
+            st.Page("pages/neighbors.py", title="Neighbors and analogies", icon=":material/hub:"),
+            st.Page("pages/tags.py", title="Tags", icon=":material/sell:"),
+        ]
+    )
+
+
+# With a callable, a deep link straight after start-up cannot skip the shell by way of the pages/ folder.
+app = st.App(main, middleware=[Middleware(LocalOnly)], on_script_error=shell.apologize)

@@ -1,0 +1,66 @@
+"""Split a model's items into colored groups."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from natsort import natsorted
+from plotly.colors import sample_colorscale
+
+from embedx.datasets.roles import hinted
+from embedx.embedding.vocabulary import Vocabulary
+from embedx.files import unique_name
+
+# The first eight stay apart for most color-blind readers. All show on both the light and the dark theme.
+PALETTE = [
+    "#2a7fc9", "#e69f00", "#14a178", "#d9598c", "#7b5cd6", "#d55e00", "#56b4e9", "#9a9a1e", "#a4593a", "#e58fd0",
+    "#5fc24e", "#c22f45", "#1a8a94", "#f0875f", "#8fa0f0", "#b13fb8", "#4c8a2e", "#d9bd2b", "#4d5fd1", "#4ccbb5",
+    "#c08a52", "#f26d78", "#a3c464", "#865a8f", "#b98ce8", "#6c8fa3", "#9c7410", "#e0409f",
+]  # fmt: skip
+ACCENT = "#16968d"
+_OTHER, _MISSING = "#a3abad", "#6f7678"
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    color: str
+    rows: np.ndarray
+    backdrop: bool = False  # drawn behind the rest
+
+
+def color_choices(vocabulary: Vocabulary) -> list[str]:
+    """The details to color by, the most telling first."""
+    details = list(vocabulary.details)
+    by_size = sorted(details, key=lambda name: len(vocabulary.details[name].unique()) > len(PALETTE))
+    ranked = dict.fromkeys(hinted(details, "part") + hinted(details, "level") + by_size)
+    return sorted(ranked, key=lambda name: name == vocabulary.label)
+
+
+def detail_groups(vocabulary: Vocabulary, detail: str, size: int) -> list[Group]:
+    """The commonest values among the first `size` items, then "other" and "missing"."""
+    values = np.array(vocabulary.details[detail][:size].to_pylist(), object)
+    counts = Counter(value for value in values if value is not None)
+    shown = natsorted(value for value, _ in counts.most_common(len(PALETTE)))
+    colors = _scale(len(shown)) if hinted([detail], "level") else PALETTE
+    groups = [Group(value, color, np.flatnonzero(values == value)) for value, color in zip(shown, colors, strict=False)]
+    hidden = counts.keys() - set(shown)
+    other, missing = [value in hidden for value in values], [value is None for value in values]
+    groups.append(Group(f"other ({len(hidden):,} values)", _OTHER, np.flatnonzero(other), backdrop=True))
+    groups.append(Group(unique_name("missing", counts), _MISSING, np.flatnonzero(missing), backdrop=True))
+    return [group for group in groups if len(group.rows)]
+
+
+def frequency_groups(vocabulary: Vocabulary, size: int) -> list[Group]:
+    """Bands of counts, each about three times the last."""
+    edges = np.array([step * 10**power for power in range(12) for step in (1, 3)])
+    bands = np.searchsorted(edges, vocabulary.counts[:size], "right") - 1
+    used = np.unique(bands)
+    return [
+        Group(f"{edges[band]:,} to {edges[band + 1] - 1:,}", color, np.flatnonzero(bands == band))
+        for band, color in zip(used, _scale(len(used)), strict=False)
+    ]
+
+
+def _scale(steps: int) -> list[str]:
+    return sample_colorscale("Viridis", list(np.linspace(0.93, 0.15, max(steps, 2))))

@@ -1,0 +1,39 @@
+"""What surrounds every page."""
+
+from typing import Any
+
+import streamlit as st
+
+from embedx.server import DASHBOARD
+from embedx.ui import state
+from embedx.ui.progress import watch_training
+from embedx.ui.text import errors_shown
+
+ASSETS = DASHBOARD / "assets"
+
+
+def run(pages: list[Any]) -> None:
+    page = st.navigation(pages)
+    st.set_page_config(page_title=f"{page.title} · embedx", page_icon=_asset("icon.svg"), layout="wide")
+    st.html(f"<style>{_asset('style.css')}</style>")
+    st.logo(_asset("logo.svg"), size="large", icon_image=_asset("icon.svg"))
+    with errors_shown():
+        with st.container():
+            state.picker(state.workspace().models, "Model", st.sidebar)
+        if page.title not in ("Home", "Train"):
+            with st.sidebar:
+                watch_training()
+        page.run()
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text("utf-8")
+
+
+def apologize(error: Exception) -> bool:
+    """Streamlit has already logged the traceback."""
+    st.error(
+        "Something went wrong inside embedx. Your data and models are safe. Reload the page to try again; "
+        "the details are in the window where embedx was started."
+    )
+    return True

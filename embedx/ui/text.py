@@ -1,0 +1,34 @@
+"""Show users' text letter for letter."""
+
+import html
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from embedx.errors import EmbedxError, explain
+
+
+def plain(text: str) -> str:
+    """For Markdown. Backslashes would still let Streamlit turn `:smile:`, `->` and addresses into something else."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.splitlines())} {fence}"
+
+
+def plotted(text: str) -> str:
+    """For Plotly, which reads tags and LaTeX, and for Streamlit's theme, which rewrites labels like #000001."""
+    return re.sub(r"[#$%]", lambda mark: f"&#{ord(mark[0])};", html.escape(text, quote=False))
+
+
+def show_error(message: str) -> None:
+    st.error(plain(message), icon=":material/error:")
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """End the block with a message at an error that the user can fix, and go on with the page."""
+    try:
+        yield
+    except (EmbedxError, OSError, MemoryError) as error:
+        show_error(explain(error) or str(error))

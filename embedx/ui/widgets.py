@@ -1,0 +1,91 @@
+"""Small widgets that several pages share."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import IO, TYPE_CHECKING, Any
+
+import streamlit as st
+
+from embedx.files import write_csv
+from embedx.options import options_of
+from embedx.ui import state
+from embedx.ui.text import errors_shown, plain
+from embedx.workspace.shelf import MAX_NAME, Entry, Shelf
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
+    """The widget for one declared setting, starting from its value in `settings`."""
+    option, value = options_of(settings)[name][0], getattr(settings, name)
+    common: dict[str, Any] = {"key": f"{key}_{name}", "help": option.help, "persist_state": "session"} | more
+    if option.choices:
+        titles = option.choices
+        return st.segmented_control(
+            option.title, titles, default=value, format_func=titles.get, required=True, **common
+        )
+    if isinstance(value, bool):
+        return st.toggle(option.title, value, **common)
+    if isinstance(value, float):
+        common |= {"format": "%g", "step": value / 2 or 0.001}
+    limits: dict[str, Any] = {"min_value": option.low, "max_value": option.high}
+    return st.number_input(option.title, value=value, **limits, **common)
+
+
+def download(label: str, file_name: str, write: Callable[[IO[bytes]], None], **more: Any) -> None:
+    """The file is made only when the button is clicked."""
+
+    def content() -> bytes:
+        file = io.BytesIO()
+        if file_name.endswith(".csv"):
+            file.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
+        write(file)
+        return file.getvalue()
+
+    safe_name = re.sub(r"[^\w.-]+", "_", file_name)
+    st.download_button(label, content, safe_name, on_click="ignore", icon=":material/download:", **more)
+
+
+def download_table(label: str, file_name: str, table: "pa.Table", **more: Any) -> None:
+    download(label, f"{file_name}.csv", lambda file: write_csv(table, file), **more)
+
+
+def download_vectors(entry: Entry) -> None:
+    workspace = state.workspace()
+
+    def write(suffix: str, file: IO[bytes]) -> None:
+        from embedx.embedding.export import WRITERS
+
+        WRITERS[suffix](workspace.model(entry), file)
+
+    formats = {".csv": "CSV, for spreadsheets", ".vec": ".vec, for gensim and fastText"}
+    with st.popover("Download vectors", icon=":material/download:", key=f"vectors_{entry.id}"):
+        for suffix, title in formats.items():
+            download(title, entry.name + suffix, partial(write, suffix), key=entry.id + suffix, type="tertiary")
+
+
+def manage(shelf: Shelf, entry: Entry, consequence: str) -> None:
+    """A button that opens a dialog to rename or delete."""
+    if st.button("Rename or delete", key=f"manage_{entry.id}", icon=":material/edit:"):
+        _manage(shelf, entry, consequence)
+
+
+@st.dialog("Rename or delete")
+def _manage(shelf: Shelf, entry: Entry, consequence: str) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Name", entry.name, max_chars=MAX_NAME)
+        if st.form_submit_button("Rename", type="primary"):
+            with errors_shown():
+                shelf.rename(entry, name)
+                st.rerun()
+    with st.expander(f"Delete this {shelf.noun}"):
+        st.markdown(f"{plain(entry.name)} cannot be brought back. {consequence}")
+        if st.button("Delete for good", icon=":material/delete:"):
+            shelf.delete(entry)
+            if st.session_state.get(f"chosen_{shelf.noun}") == entry.id:
+                state.choose(shelf.noun, None)
+            st.rerun()

@@ -1,0 +1,81 @@
+"""Map: the model's items in two or three dimensions."""
+
+from dataclasses import asdict, replace
+
+import streamlit as st
+
+from embedx.errors import counted
+from embedx.maps.projection import FEWEST_POINTS, coordinate_table
+from embedx.maps.settings import METHODS, MapSettings
+from embedx.ui import colors, figures, state
+from embedx.ui.progress import watch
+from embedx.ui.text import plain, show_error
+from embedx.ui.widgets import download_table, download_vectors, option_input
+from embedx.workspace.models import map_of, stored_map
+
+MOST_SHOWN = 100_000
+BY_COUNT = "Times seen"
+
+st.title("Map")
+entry, model = state.require_model()
+vocabulary = model.vocabulary
+start = MapSettings(top=min(len(model), 5_000 if vocabulary.words else 20_000))
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    choices = [*colors.color_choices(vocabulary), ""]
+    color = st.selectbox(
+        "Color by", choices, format_func=lambda c: c or BY_COUNT, key=f"color_{entry.id}", persist_state="session"
+    )
+    method, dims = (option_input(start, name, "map") for name in ("method", "dims"))
+    with st.popover("More", icon=":material/tune:"):
+        labels = st.toggle(
+            "Label some items", vocabulary.words or bool(vocabulary.label) or len(model) < 100, key=f"labels_{entry.id}"
+        )
+        top, seed = (option_input(start, name, f"map_{entry.id}") for name in ("top", "seed"))
+settings = MapSettings(method, dims, min(top, len(model), MOST_SHOWN), seed)
+
+
+def follow_job() -> None:
+    """Start the projection in a worker, or say how it is going."""
+    jobs, arguments = state.jobs(), {"model": entry.id, "settings": asdict(settings)}
+    job = next((job for job in reversed(jobs.all()) if job.arguments == arguments), None)
+    if job and job.status in ("failed", "cancelled"):
+        if job.status == "failed":
+            show_error(job.message)
+        if not st.button(f"Start {METHODS[method]} again"):
+            return
+    watch(jobs.submit("map", entry.name, method, **arguments))
+
+
+points = stored_map(entry, settings)
+with st.container():
+    if points is None:
+        if method != "pca" and settings.top >= FEWEST_POINTS:
+            follow_job()
+        settings = replace(settings, method="pca")
+        points = map_of(entry, model, settings)
+
+groups = (
+    colors.detail_groups(vocabulary, color, len(points)) if color else colors.frequency_groups(vocabulary, len(points))
+)
+figure = figures.map_figure(vocabulary, points, groups, color or BY_COUNT, labels)
+tools = ["resetCameraLastSave3d"] if dims == 3 else ["zoomIn2d", "zoomOut2d", "resetScale2d"]
+figures.show(figure, f"map_{entry.id}_{settings.key}", tools, scrollZoom=True)
+
+shown = counted(len(model), vocabulary.noun)
+shown = f"all {shown}" if len(points) == len(model) else f"the {len(points):,} commonest of {shown}"
+notes = [
+    f"{METHODS[settings.method]} of {shown} in {plain(entry.name)}. Those used alike sit close; the axes mean nothing."
+]
+if settings.method != method and settings.top < FEWEST_POINTS:
+    notes.append(f"{METHODS[method]} needs at least {FEWEST_POINTS}.")
+if rare := int(vocabulary.uncertain[: len(points)].sum()):
+    notes.append(f"Small dots ({rare:,}) were rarely seen, so their places are uncertain.")
+st.caption(" ".join(notes))
+with st.container(horizontal=True):
+    if st.button("Find neighbors", icon=":material/hub:"):
+        state.open_model(entry, "neighbors")
+    download_table(
+        "Download coordinates", f"{entry.name}_{settings.method}", coordinate_table(vocabulary.column, points)
+    )
+    download_vectors(entry)
