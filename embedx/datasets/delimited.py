@@ -15,6 +15,8 @@ from embedx.progress import Progress
 
 MAX_COLUMNS = 5000
 MAX_ROW_BYTES = 8_000_000
+# DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
+_END = "\x02end"
 _FAULTS = {
     "TOO MANY COLUMNS": "has more cells than there are columns",
     "UNQUOTED VALUE": "has a quotation mark that is not closed at the end of its cell",
@@ -38,6 +40,7 @@ def read_delimited(
     with sql.connect(folder) as database:
         scan = _scan(copy, layout, width, parallel=not has_quotes)
         counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout.header)}", folder, source, progress)
+        _refuse_open_quote(database, source, layout, counts)
         bad = _bad_rows(database, source, layout)
         table = Table(folder, source, {}, counts["kept"], layout, {}, [])
         _name_columns(database, table, titles)
@@ -56,6 +59,7 @@ def _write_utf8(blocks: Iterable[str], path: Path) -> bool:
         for block in blocks:
             has_quotes = has_quotes or '"' in block
             file.write(block)
+        file.write(f"\n{_END}\n")
     return has_quotes
 
 
@@ -74,6 +78,7 @@ def _kept(first: list[str], width: int, header: bool) -> str:
     every = ", ".join(f"c{i}" for i in range(width))
     is_header = " AND ".join(f"c{i} = {sql.literal(cell)}" for i, cell in enumerate(first))
     return f"""CASE
+        WHEN c0 = {sql.literal(_END)} THEN nextval('end_rows') < 0
         WHEN coalesce(c0, '') < '!' AND trim(concat({every}), ' ' || chr(9)) = '' THEN nextval('empty_rows') < 0
         WHEN {header and len(first) > 1} AND {is_header} THEN nextval('header_rows') < 0
         WHEN c{len(first) - 1} IS NULL THEN nextval('short_rows') > 0
@@ -81,7 +86,7 @@ def _kept(first: list[str], width: int, header: bool) -> str:
 
 
 def _store(database: sql.Connection, rows: str, folder: Path, source: str, progress: Progress) -> dict[str, int]:
-    tallies = ["empty", "header", "short"]
+    tallies = ["end", "empty", "header", "short"]
     for tally in tallies:
         database.execute(f"CREATE SEQUENCE {tally}_rows START 1")
     statement = f"COPY (FROM {rows}) TO {sql.literal(folder / ROWS_FILE)}"
@@ -89,11 +94,21 @@ def _store(database: sql.Connection, rows: str, folder: Path, source: str, progr
         sql.run(database, statement, "Storing the table", progress)
     except duckdb.InvalidInputException as error:
         raise EmbedxError(
-            f"{quoted(source)} cannot be read as a table. Look for a quotation mark that is never closed, "
-            "or open it in a spreadsheet and save it as CSV."
+            f"{quoted(source)} cannot be read as a table. Open it in a spreadsheet and save it as CSV."
         ) from error
     counts = {"kept": database.fetchall()[0][0]}
     return counts | {tally: sql.one_row(database, f"SELECT nextval('{tally}_rows') - 1")[0] for tally in tallies}
+
+
+def _refuse_open_quote(database: sql.Connection, source: str, layout: Layout, counts: dict[str, int]) -> None:
+    """Such a row takes the rows after it along, so it cannot be skipped."""
+    spanning = "error_type = 'UNQUOTED VALUE' AND contains(trim(csv_line, chr(10)), chr(10))"
+    line = sql.one_row(database, f"SELECT min(line) FROM reject_errors WHERE {spanning}")[0]
+    if line or not counts["end"]:
+        line = line or layout.title_rows + layout.header + counts["kept"] + counts["empty"] + 1
+        raise EmbedxError(
+            f"In {quoted(source)}, a quotation mark near line {line} is never closed. Close it or remove it."
+        )
 
 
 def _bad_rows(database: sql.Connection, source: str, layout: Layout) -> int:

@@ -74,6 +74,6 @@ def count_tags(rows: Rows, column: str, separator: str) -> TagCounts:
     total, tagged = sql.one_row(rows.database, "SELECT sum(n), coalesce(sum(n) FILTER (len(tags) > 0), 0) FROM tagged")
     counted = rows.database.sql(
         "SELECT tag, sum(n)::BIGINT AS uses FROM (SELECT unnest(tags) AS tag, n FROM tagged) "
-"GROUP BY tag ORDER BY uses DESC, tag"
+        "GROUP BY tag ORDER BY uses DESC, tag"
     ).to_arrow_table()
     return TagCounts(counted["tag"].to_pylist(), arrays.to_numpy(counted["uses"]), total, total - tagged)

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import threading
+from collections import deque
 from dataclasses import asdict
 from pathlib import Path
 
@@ -48,20 +49,23 @@ def _write_text(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, path
 
 def _run_child(scratch: Path, settings: Settings, epochs: int, progress: Progress) -> None:
     command = [sys.executable, "-P", "-m", __name__, str(scratch), json.dumps(asdict(settings) | {"epochs": epochs})]
-    line = ""
+    last = deque([""], maxlen=1)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, errors="replace") as child:
-        assert child.stderr
+        listener = threading.Thread(target=last.extend, args=[child.stderr])
+        listener.start()
         try:
-            for line in child.stderr:
-                percent = re.match(r"Progress:\s*([\d.]+)%", line)
-                progress(Step("Training", float(percent[1]) / 100) if percent else Step("Getting ready to train"))
+            while listener.is_alive():
+                percent = re.match(r"Progress:\s*([\d.]+)%", last[0])  # on one thread, fastText prints none
+                progress(Step("Training", float(percent[1]) / 100 if percent else None))
+                listener.join(0.2)
             child.wait()
         finally:
             child.kill()
+            listener.join()
     if child.returncode:
-        if "NaN" in line:
+        if "NaN" in last[0]:
             raise diverged(settings)
-        raise EmbedxError(f"fastText stopped early ({line.strip()}). Try fewer buckets, or another engine.")
+        raise EmbedxError(f"fastText stopped early ({last[0].strip()}). Try fewer buckets, or another engine.")
 
 
 def _train(scratch: Path, settings: Settings) -> None:
@@ -85,11 +89,13 @@ def _train(scratch: Path, settings: Settings) -> None:
         thread=settings.threads,
         label=" ",  # no token starts with a space, so none is taken for a label
     )
-    vocabulary, parts = Vocabulary.load(scratch), None
+    vocabulary, matrix, parts = Vocabulary.load(scratch), np.asarray(trained.f.getInputMatrix()), None
     if settings.subwords:
-        buckets = np.asarray(trained.f.getInputMatrix())[-settings.buckets :]
-        parts = Parts.from_buckets(Ngrams(settings.min_n, settings.max_n, settings.buckets), vocabulary.keys, buckets)
-    Model(vocabulary, np.array([trained.get_word_vector(key) for key in vocabulary.keys]), parts).save(scratch)
+        ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
+        parts = Parts.from_buckets(ngrams, vocabulary.keys, matrix[-settings.buckets :])
+    # get_word_vector would scale each vector to length 1, which its n-grams would then no longer add up to.
+    vectors = np.array([matrix[trained.get_subwords(key)[1]].mean(axis=0) for key in vocabulary.keys])
+    Model(vocabulary, vectors, parts).save(scratch)
 
 
 def _end_with_parent() -> None:

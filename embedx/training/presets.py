@@ -50,7 +50,7 @@ def _for_ids(corpus: Corpus, preset: str) -> dict[str, Any]:
         "dim": 100 if items > 2000 else 50 if items > 100 else 20,
         "min_count": 1,
         "window": 10 if corpus.unordered else 5,
-        "epochs": _epochs(5_000_000 / tokens, 2, 50, preset),
+        "epochs": _epochs(5_000_000 / tokens, 2, 30, preset),
     }
 
 

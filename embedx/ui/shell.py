@@ -13,8 +13,10 @@ ASSETS = DASHBOARD / "assets"
 
 
 def run(pages: list[Any]) -> None:
+    # Before the navigation, or the browser fetches the page's icon from Google for its tab.
+    st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
     page = st.navigation(pages)
-    st.set_page_config(page_title=f"{page.title} · embedx", page_icon=_asset("icon.svg"), layout="wide")
+    st.set_page_config(page_title=f"{page.title} · embedx")
     st.html(f"<style>{_asset('style.css')}</style>")
     st.logo(_asset("logo.svg"), size="large", icon_image=_asset("icon.svg"))
     with errors_shown():

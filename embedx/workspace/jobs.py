@@ -1,5 +1,6 @@
 """Long work runs in a worker process of its own, with its state on disk, so it outlives pages and the server."""
 
+import json
 import secrets
 import subprocess
 import sys
@@ -86,6 +87,7 @@ class Jobs:
 
     def submit(self, task: str, title: str, lane: str, **arguments: Any) -> Job:
         """Start a task of `embedx.workspace.worker`, unless the very same one is under way."""
+        arguments = json.loads(json.dumps(arguments))  # as they will be read back
         with self.workspace.lock():
             for job in self.all():
                 if job.active and (job.task, job.arguments) == (task, arguments):

@@ -1,0 +1,40 @@
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import Visitor
+from tests.serving import serving
+
+expect.set_options(timeout=25_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("EMBEDX_CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "google-chrome"])), None
+    )
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH or in EMBEDX_CHROMIUM")
+    flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def server_environment():
+    """Overridden by tests that run another installation."""
+    return None
+
+
+@pytest.fixture
+def visitor(browser, tmp_path, server_environment):
+    """A new browser profile on a server that has just started. No request may leave this machine."""
+    hosts = set()
+    with serving(tmp_path, server_environment) as (port, _), browser.new_context() as context:
+        context.set_default_timeout(25_000)
+        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        yield Visitor(context.new_page(), f"http://127.0.0.1:{port}")
+    assert hosts - {None} == {"127.0.0.1"}

@@ -1,0 +1,35 @@
+import pytest
+
+from embedx.datasets.roles import suggest_join, suggest_roles
+from embedx.datasets.selection import Filter
+from tests.helpers import INPUTS, topic_rows
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("excel_french.csv", ("Exercice", "Élève", "Date", False)),
+        ("order_is_numeric.csv", ("exercise", "student", "step", False)),
+        ("ids_stay_text.csv", ("exercise", "homework", None, True)),
+    ],
+)
+def test_roles_from_names(add, name, expected):
+    roles = suggest_roles(add(INPUTS / name).table)
+    assert (roles.item, roles.group, roles.order, roles.unordered) == expected
+
+
+def test_roles_from_values_alone(add):
+    roles = suggest_roles(add(topic_rows().replace("homework,exercise,name,part", "w,x,y,z")).table)
+    assert (roles.item, roles.group) == ("x", "w")
+
+
+def test_prose_is_text(add):
+    roles = suggest_roles(add("id,body,tags\n1,how do I add two fractions,a b\n2,why is the sky so blue,a c\n").table)
+    assert (roles.text, roles.item) == (["body"], None)
+
+
+def test_lectures_and_join_keys(add):
+    answers = add("user_id,content_id,answered_correctly\n1,7,1\n1,8,0\n2,7,-1\n2,9,1\n").table
+    assert suggest_roles(answers).where == (Filter("answered_correctly", ("-1",), exclude=True),)
+    questions = add("part,question_id\n1,7\n1,8\n2,9\n").table
+    assert suggest_join(answers, questions, "content_id") == ("content_id", "question_id")
