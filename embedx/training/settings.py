@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from embedx.errors import EmbedxError
 from embedx.options import check_options, option
 
-ENGINES = {"gensim": "gensim", "fasttext": "fastText"}
+ENGINES = {"native": "embedx", "gensim": "gensim", "fasttext": "fastText"}
 LOSSES = {"ns": "Negative sampling", "hs": "Hierarchical softmax", "softmax": "Full softmax"}
-ENGINE_LOSSES = {"gensim": ("ns", "hs"), "fasttext": ("ns", "hs", "softmax")}
+ENGINE_LOSSES = {"native": ("ns",), "gensim": ("ns", "hs"), "fasttext": ("ns", "hs", "softmax")}
 PRESETS = {"quick": "Quick look", "balanced": "Balanced", "thorough": "Thorough"}
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 256)
 
@@ -24,7 +24,7 @@ class Settings:
     subwords: bool = option(
         False, "Subwords", "Also learn from pieces of words, so that misspelled and unseen words get vectors."
     )
-    engine: str = option("gensim", "Engine", "The program that does the training.", choices=ENGINES)
+    engine: str = option("native", "Engine", "What does the training: embedx is the fastest, and the others are there to compare.", choices=ENGINES)
     dim: int = option(100, "Dimension", "How many numbers describe each item.", low=1, high=2000)
     window: int = option(5, "Window", "How many items on each side count as an item's context.", low=1, high=1000)
     epochs: int = option(5, "Epochs", "How many times training goes through the data.", low=1, high=10_000)

@@ -1,0 +1,1 @@
+"""The default engine: word2vec with negative sampling, compiled by Numba."""

@@ -1,0 +1,50 @@
+"""Which rows of the input matrix make up each token."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedx import arrays
+
+
+@dataclass(frozen=True)
+class Composition:
+    """Token `t` is the sum of `weights[i] * matrix[rows[i]]` for `i` in `starts[t]:starts[t + 1]`."""
+
+    starts: np.ndarray
+    rows: np.ndarray
+    weights: np.ndarray
+    keys: np.ndarray  # the parts that occur, sorted
+    key_rows: np.ndarray
+    height: int  # of the matrix
+
+    def shares(self, frequencies: np.ndarray, window: int) -> np.ndarray:
+        """How much of a token's change each of its rows takes: all of it, unless the row is very common.
+
+        The tokens in a window change apart from each other, so a part that many of them hold would be corrected
+        many times for one error, and swing. `frequencies` are the tokens' shares of the corpus.
+        """
+        load = np.bincount(self.rows, np.repeat(frequencies, np.diff(self.starts)) * self.weights, self.height)
+        return (1 / np.maximum(1, 2 * window * load)).astype(np.float32)[self.rows]
+
+
+def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True) -> Composition:
+    """Token `owners[i]` has the part `parts[i]`, and with `own`, each also has a part that is itself.
+
+    The parts that only one token has all get the same updates, so they share that token's row, with more weight.
+    For n-grams this halves the matrix.
+    """
+    keys, index, uses = np.unique(parts, return_inverse=True, return_counts=True)
+    shared = uses > 1
+    key_rows = (tokens - 1 + np.cumsum(shared)).astype(np.int32)
+    is_shared = shared[index]
+    key_rows[index[~is_shared]] = owners[~is_shared]
+    private = np.bincount(owners[~is_shared], minlength=tokens) + own
+    with_row = np.flatnonzero(private).astype(np.int32)
+    holders = np.concatenate([with_row, owners[is_shared]])
+    order = np.argsort(holders, kind="stable")
+    rows = np.concatenate([with_row, key_rows[index[is_shared]]])[order]
+    starts = arrays.offsets_of(np.bincount(holders, minlength=tokens))
+    weights = np.repeat(1 / (np.bincount(owners, minlength=tokens) + own).astype(np.float32), np.diff(starts))
+    weights[starts[with_row]] *= private[with_row]
+    return Composition(starts, rows, weights, keys, key_rows, tokens + int(shared.sum()))

@@ -1,0 +1,44 @@
+"""What the kernel is given."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+AHEAD = 4  # positions whose rows are being fetched while one is trained
+
+
+class Plan(NamedTuple):
+    """Shared by all threads, which write to the matrices without locks."""
+
+    tokens: np.ndarray
+    offsets: np.ndarray
+    keep: np.ndarray  # each token's chance to survive subsampling, in 2**31
+    alias: np.ndarray
+    inputs: int  # the address of the matrix
+    outputs: int
+    size: int  # bytes in a row
+    window: int
+    negative: int
+    cbow: bool
+    unordered: bool
+    has_parts: bool
+    starts: np.ndarray  # token t has the entries starts[t]:starts[t + 1] of the next three
+    parts: np.ndarray  # addresses of input rows
+    weights: np.ndarray  # in the token's vector
+    shares: np.ndarray  # of the token's change
+    stop: np.ndarray  # set its one byte to cancel
+
+
+class Scratch(NamedTuple):
+    """One thread's own memory."""
+
+    chosen: np.ndarray  # the span's tokens
+    ends: np.ndarray
+    sources: np.ndarray  # for each of them, the address of its vector
+    targets: np.ndarray  # for the coming positions, the addresses of the true output row and the negatives
+    unused: int  # a row of zeros that stands for a missing target
+    pulls: int
+    mean: np.ndarray  # holds the address of CBOW's slot
+    ones: np.ndarray
+    slots: int  # a ring of slots for the tokens in the window
+    slot_mask: int

@@ -1,0 +1,95 @@
+"""Training with embedx's own kernel: hand spans of the corpus to threads, and report what they learn."""
+
+import itertools
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from embedx.corpus.corpus import Corpus
+from embedx.embedding.model import Model
+from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.vocabulary import Vocabulary
+from embedx.progress import Progress, Step
+from embedx.training.native.composition import compose
+from embedx.training.native.kernel import train_span
+from embedx.training.native.network import Network
+from embedx.training.settings import Settings
+
+_SPAN_TOKENS = 10_000
+_CURVE_POINTS = 100
+_LAST_RATE = 1e-3  # of the first
+
+
+class Task(NamedTuple):
+    span: tuple[int, int, int]
+    salts: tuple[int, int, int]
+    done: tuple[float, float]  # the share of all training at its start and its end
+
+
+def span_edges(corpus: Corpus, length: int) -> np.ndarray:
+    """A set is shuffled as a whole, so it is never cut."""
+    edges = np.append(np.arange(0, len(corpus.tokens), length), len(corpus.tokens))
+    return np.unique(corpus.offsets[np.searchsorted(corpus.offsets, edges)]) if corpus.unordered else edges
+
+
+def schedule(corpus: Corpus, edges: np.ndarray, settings: Settings) -> Iterator[Task]:
+    """Every span once an epoch, in a new order each time."""
+    random, sentences = np.random.default_rng([settings.seed, 1]), np.searchsorted(corpus.offsets, edges, "right") - 1
+    spans = list(zip(edges.tolist(), edges[1:].tolist(), sentences.tolist(), strict=False))
+    seen, total = 0, settings.epochs * len(corpus.tokens)
+    for _ in range(settings.epochs):
+        subsampling, salts = int(random.integers(2**62)), random.integers(2**62, size=(len(spans), 2)).tolist()
+        for i in random.permutation(len(spans)).tolist():
+            before, seen = seen, seen + spans[i][1] - spans[i][0]
+            yield Task(spans[i], (subsampling, *salts[i]), (before / total, seen / total))
+
+
+class Run:
+    def __init__(self, corpus: Corpus, network: Network, settings: Settings) -> None:
+        self.network, self.settings = network, settings
+        self.edges = span_edges(corpus, min(_SPAN_TOKENS, max(len(corpus.tokens) // 16, 200)))
+        self.tasks, self.lock = schedule(corpus, self.edges, settings), threading.Lock()
+        self.done = 0.0
+        self.totals = [[0.0, 0] for _ in range(_CURVE_POINTS)]  # loss and predictions
+
+    def work(self) -> None:
+        plan, scratch = self.network.plan, self.network.scratch(int(np.diff(self.edges).max()))
+        while not plan.stop[0]:
+            with self.lock:
+                task = next(self.tasks, None)
+            if task is None:
+                return
+            rates = tuple(self.settings.lr * (1 - (1 - _LAST_RATE) * done) for done in task.done)
+            loss, predictions = train_span(plan, scratch, task.span, task.salts, rates)
+            with self.lock:
+                point = self.totals[int(task.done[0] * _CURVE_POINTS)]
+                point[:] = point[0] + loss, point[1] + predictions
+                self.done = max(self.done, task.done[1])
+
+    def curve(self) -> list[tuple[float, float]]:
+        """(epoch, mean loss of a prediction) for each hundredth of the training so far."""
+        reached = itertools.islice(enumerate(self.totals, 1), int(self.done * _CURVE_POINTS))
+        return [(i * self.settings.epochs / _CURVE_POINTS, loss / n) for i, (loss, n) in reached if n]
+
+
+def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
+    ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
+    composition = compose(len(vocabulary), *ngrams.of(vocabulary.keys)) if settings.subwords else None
+    network = Network(corpus, vocabulary.counts, settings, composition)
+    run = Run(corpus, network, settings)
+    with ThreadPoolExecutor(settings.threads) as pool:
+        try:
+            working = [pool.submit(run.work) for _ in range(settings.threads)]
+            progress(Step("Training", 0))
+            while wait(working, timeout=0.1).not_done:
+                progress(Step("Training", run.done))
+        finally:
+            network.plan.stop[0] = 1
+    for worker in working:
+        worker.result()
+    parts = composition and Parts(composition.keys, composition.key_rows, network.inputs[:, : settings.dim], ngrams)
+    return Model(vocabulary, network.vectors(len(vocabulary)), parts, {"loss": run.curve()})
