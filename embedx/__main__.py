@@ -1,5 +1,3 @@
-import sys
+from embedx.cli import run
 
-from embedx.cli import main
-
-sys.exit(main())
+run()

@@ -1,6 +1,7 @@
 """The command line. Results go to standard output, and progress to standard error."""
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -108,9 +109,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser.set_defaults(run=serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    def command(name: str, run: Any, summary: str, of_model: bool = True) -> argparse.ArgumentParser:
+    def command(name: str, action: Any, summary: str, of_model: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
-        added.set_defaults(run=run)
+        added.set_defaults(run=action)
         if of_model:
             added.add_argument("name", help="The model's name.")
         return added
@@ -148,3 +149,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"embedx: {message[:-1] + flag + '.' if flag else message}", file=sys.stderr)
         return 1
     return 0
+
+
+def run() -> NoReturn:
+    """The `embedx` command."""
+    # The allocator that Arrow would choose holds on to over 100 MB after reading a large file.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    code = main()
+    gc.freeze()  # or Python spends a tenth of a second at exit collecting what the libraries made
+    sys.exit(code)

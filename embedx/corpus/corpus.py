@@ -1,6 +1,7 @@
 """The one shape that every recipe ends in and every engine starts from."""
 
 import json
+import mmap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,3 +60,17 @@ def map_sentences(folder: Path) -> tuple[np.ndarray, np.ndarray]:
     """The tokens and offsets, left on disk."""
     tokens, offsets = np.memmap(folder / TOKENS_FILE, "<i4", "r"), np.memmap(folder / OFFSETS_FILE, "<i8", "r")
     return np.asarray(tokens), np.asarray(offsets)
+
+
+def release(*mapped: np.ndarray) -> None:
+    """Let go of the pages read so far, so that memory does not grow with the corpus. They come back when needed."""
+    for array in mapped:
+        mapping = getattr(array.base, "base", None)
+        if isinstance(mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            mapping.madvise(mmap.MADV_DONTNEED)
+
+
+def token_blocks(path: Path) -> Iterator[np.ndarray]:
+    with path.open("rb") as file:
+        while block := file.read(1 << 22):
+            yield np.frombuffer(block, "<i4")

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from embedx import arrays
-from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE
+from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE, token_blocks
 from embedx.corpus.details import commonest_values
 from embedx.corpus.draft import Draft
 from embedx.corpus.recipes import Text
@@ -18,8 +18,7 @@ from embedx.datasets.selection import Rows
 from embedx.errors import EmbedxError, listing
 from embedx.progress import Progress, Step
 
-_BATCH_ROWS = 8192
-_REWRITE_TOKENS = 1 << 20
+_BATCH_ROWS = 4096
 
 
 def write_text(rows: Rows, recipe: Text, folder: Path, progress: Progress) -> Draft:
@@ -31,23 +30,22 @@ def write_text(rows: Rows, recipe: Text, folder: Path, progress: Progress) -> Dr
     seen = wordless = 0
     with (folder / TOKENS_FILE).open("wb") as tokens, (folder / OFFSETS_FILE).open("wb") as offsets:
         offsets.write(np.zeros(1, np.int64).data)
-        for batch, chunks in _cut_ahead(_batches(rows, recipe, described)):
-            ids, lengths = lexicon.encode(chunks)
+        for batch, (ids, lengths) in _encoded(_cut_ahead(_batches(rows, recipe, described)), lexicon):
             offsets.write((tokens.tell() // 4 + np.cumsum(lengths[lengths > 0])).data)
             tokens.write(ids.data)
-            for found, values in zip(tallies, batch.columns[1:], strict=True):
+            for found, values in zip(tallies, batch.columns, strict=True):
                 found.append(_tally(ids, lengths, values))
-            seen, wordless = seen + len(batch), wordless + int((lengths == 0).sum())
+            seen, wordless = seen + len(lengths), wordless + int((lengths == 0).sum())
             progress(Step("Splitting the text into words", seen / total))
-    if not lexicon.ids:
+    if not len(lexicon.words):
         raise EmbedxError(f"There are no words in {listing(list(recipe.columns))}. Choose a column that holds text.")
-    order, counts = _renumber(folder / TOKENS_FILE, len(lexicon.ids))
+    order, counts = _renumber(folder / TOKENS_FILE, len(lexicon.words))
     details = {}
     for column, found in zip(described, tallies, strict=True):
         rows.database.register("tallies", pa.concat_tables(found))
         details[column] = commonest_values(rows.database, "tallies", len(order)).take(arrays.from_numpy(order))
     return Draft(
-        arrays.from_texts(list(lexicon.ids)).take(arrays.from_numpy(order)),
+        lexicon.words.take(arrays.from_numpy(order)),
         counts,
         details,
         {"no words": wordless},
@@ -69,10 +67,24 @@ def _cut_ahead(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[pa.RecordBat
     waiting: deque[Future[tuple[pa.RecordBatch, Chunks]]] = deque()
     with ThreadPoolExecutor(2) as pool:
         for batch in batches:
-            waiting.append(pool.submit(lambda b: (b, cut(b["text"])), batch))
+            waiting.append(pool.submit(lambda b: (b.drop_columns("text"), cut(b["text"])), batch))
             if len(waiting) > 2:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+
+
+def _encoded(
+    cuts: Iterable[tuple[pa.RecordBatch, Chunks]], lexicon: Lexicon
+) -> Iterator[tuple[pa.RecordBatch, tuple[np.ndarray, np.ndarray]]]:
+    """Encode in waves that grow with the vocabulary, which keeps the total cost linear."""
+    batches, wave = [], []
+    for batch, chunks in cuts:
+        batches.append(batch)
+        wave.append(chunks)
+        if sum(len(c.distinct) + len(c.codes) // 16 for c in wave) > 2 * len(lexicon.chunks):
+            yield from zip(batches, lexicon.encode(wave), strict=True)
+            batches, wave = [], []
+    yield from zip(batches, lexicon.encode(wave), strict=True)
 
 
 def _tally(ids: np.ndarray, lengths: np.ndarray, values: pa.Array) -> pa.Table:
@@ -83,11 +95,12 @@ def _tally(ids: np.ndarray, lengths: np.ndarray, values: pa.Array) -> pa.Table:
 
 def _renumber(path: Path, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Rewrite the tokens so that the commonest word is 0. Returns the old ids in the new order, and their counts."""
-    tokens = np.memmap(path, np.int32, "r+")
-    blocks = [tokens[start : start + _REWRITE_TOKENS] for start in range(0, len(tokens), _REWRITE_TOKENS)]
-    counts = sum((np.bincount(block, minlength=size) for block in blocks), np.zeros(size, np.int64))
+    counts = np.zeros(size, np.int64)
+    for block in token_blocks(path):
+        counts += np.bincount(block, minlength=size)
     order = np.argsort(-counts, kind="stable")
     renumbered = np.argsort(order).astype(np.int32)
-    for block in blocks:
-        block[:] = renumbered[block]
+    with path.open("r+b") as file:
+        for block in token_blocks(path):
+            file.write(renumbered[block].data)
     return order, counts[order]

@@ -1,6 +1,7 @@
-"""Split text into words, fast: Arrow cuts and counts chunks, and Python looks at each distinct chunk once."""
+"""Split text into words, fast: Arrow cuts and counts chunks, and each distinct chunk is looked at once."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,8 +23,6 @@ _SIMPLER = bytes(
 
 def words_of(text: str) -> list[str]:
     """The words of a text, in lower case."""
-    if text.isascii() and text.isalnum():
-        return [text.lower()]
     return _WORD.findall(unicodedata.normalize("NFC", text.lower()).replace("’", "'"))
 
 
@@ -31,7 +30,7 @@ def words_of(text: str) -> list[str]:
 class Chunks:
     """Texts cut at spaces: text `i` is `distinct[codes[offsets[i]:offsets[i + 1]]]`."""
 
-    distinct: list[str]
+    distinct: pa.Array
     codes: np.ndarray
     offsets: np.ndarray
 
@@ -43,36 +42,43 @@ def cut(texts: pa.Array) -> Chunks:
     data = texts.buffers()[2].to_pybytes().translate(_SIMPLER)
     lists = pc.ascii_split_whitespace(arrays.from_utf8(data, bounds))
     encoded = lists.flatten().dictionary_encode()
-    return Chunks(encoded.dictionary.to_pylist(), arrays.to_numpy(encoded.indices), arrays.to_numpy(lists.offsets))
+    return Chunks(encoded.dictionary, arrays.to_numpy(encoded.indices), arrays.to_numpy(lists.offsets))
 
 
 class Lexicon:
     """Numbers words in the order that they are first met."""
 
     def __init__(self) -> None:
-        self.ids: dict[str, int] = {}
-        self._chunks: dict[str, int] = {}  # chunk -> its word's id, or ~index into _runs unless it is one word
-        self._runs: list[list[int]] = []
+        self.words = self.chunks = arrays.from_texts([])
+        self._sizes = np.empty(0, np.int32)  # the words in each chunk
+        self._ids = np.empty(0, np.int32)  # those words, chunk after chunk
 
-    def encode(self, chunks: Chunks) -> tuple[np.ndarray, np.ndarray]:
-        """The word ids of all texts, and the number of words in each."""
-        known = self._chunks
-        meanings = np.array([known[c] if c in known else self._learn(c) for c in chunks.distinct], np.int32)
-        odd = np.flatnonzero(meanings < 0)
-        runs = [self._runs[~meaning] for meaning in meanings[odd].tolist()]
-        # Each distinct chunk stands for `sizes` ids of `pool`, from `starts` on.
-        pool = np.concatenate([meanings, np.array([i for run in runs for i in run], np.int32)])
-        sizes, starts = np.ones(len(meanings), np.int64), np.arange(len(meanings))
-        sizes[odd] = [len(run) for run in runs]
-        starts[odd] = len(meanings) + arrays.offsets_of(sizes[odd])[:-1]
-        repeats = sizes[chunks.codes]
-        ends = arrays.offsets_of(repeats)
-        ids = pool[np.repeat(starts[chunks.codes] - ends[:-1], repeats) + np.arange(ends[-1])]
-        return ids, np.diff(ends[chunks.offsets])
+    def encode(self, batches: list[Chunks]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each batch, the word ids of its texts and the number of words in each.
 
-    def _learn(self, chunk: str) -> int:
-        run = [self.ids.setdefault(word, len(self.ids)) for word in words_of(chunk)]
-        if len(run) != 1:
-            self._runs.append(run)
-        self._chunks[chunk] = run[0] if len(run) == 1 else -len(self._runs)
-        return self._chunks[chunk]
+        A call costs as much as the chunks known so far, so pass batches that hold about as many.
+        """
+        known = len(self.chunks)
+        self.chunks, numbers = _extend(self.chunks, [batch.distinct for batch in batches])
+        self._learn(self.chunks[known:])
+        starts = arrays.offsets_of(self._sizes)
+        for batch, own in zip(batches, np.split(numbers, np.cumsum([len(b.distinct) for b in batches])), strict=False):
+            places, ends = arrays.runs(starts[own][batch.codes], self._sizes[own][batch.codes])
+            yield self._ids[places], np.diff(ends[batch.offsets])
+
+    def _learn(self, chunks: pa.Array) -> None:
+        """A chunk of ASCII letters and digits is a word as it stands; only the others need Python."""
+        odd = arrays.to_numpy(pc.indices_nonzero(pc.invert(pc.ascii_is_alnum(chunks))))
+        split = [words_of(chunk) for chunk in chunks.take(arrays.from_numpy(odd)).to_pylist()]
+        pool = pa.concat_arrays([chunks, arrays.from_texts([word for words in split for word in words])])
+        sizes, starts = np.ones(len(chunks), np.int32), np.arange(len(chunks))
+        sizes[odd] = [len(words) for words in split]
+        starts[odd] = len(chunks) + arrays.offsets_of(sizes[odd])[:-1]
+        self.words, ids = _extend(self.words, [pool.take(arrays.from_numpy(arrays.runs(starts, sizes)[0]))])
+        self._sizes, self._ids = np.append(self._sizes, sizes), np.append(self._ids, ids)
+
+
+def _extend(known: pa.Array, more: list[pa.Array]) -> tuple[pa.Array, np.ndarray]:
+    """The distinct texts with the new ones appended, and the place there of each text in `more`."""
+    encoded = pa.concat_arrays([known, *more]).dictionary_encode()
+    return encoded.dictionary, arrays.to_numpy(encoded.indices)[len(known) :]

@@ -23,6 +23,7 @@ def connect(near: Path) -> Iterator[Connection]:
             config={
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
+                "enable_external_file_cache": False,  # it would keep a copy of each file read
                 "memory_limit": MEMORY_LIMIT,
                 "temp_directory": spill,
             }

@@ -1,14 +1,13 @@
 """From a file on disk, packed or not, to blocks of text."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
 import chardet
+from isal import igzip, isal_zlib
 
 from embedx.errors import EmbedxError, quoted
 from embedx.progress import Progress, Step, silent
@@ -22,8 +21,8 @@ def _unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The file's content, and the file itself, whose position tells the progress."""
     with path.open("rb") as file:
         try:
-            yield (cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file), file
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            yield (cast(IO[bytes], igzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file), file
+        except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:
             raise EmbedxError(f"{quoted(path.name)} is damaged or cut short. Download or pack it again.") from error
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from embedx.corpus.corpus import Corpus
+from embedx.corpus.corpus import Corpus, release
 from embedx.embedding.model import Model
 from embedx.embedding.parts import Ngrams, Parts
 from embedx.embedding.vocabulary import Vocabulary
@@ -81,11 +82,13 @@ def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Pat
     composition = compose(len(vocabulary), *ngrams.of(vocabulary.keys)) if settings.subwords else None
     network = Network(corpus, vocabulary.counts, settings, composition)
     run = Run(corpus, network, settings)
+    pa.system_memory_pool().release_unused()  # hands back what reading and composing have freed
     with ThreadPoolExecutor(settings.threads) as pool:
         try:
             working = [pool.submit(run.work) for _ in range(settings.threads)]
             progress(Step("Training", 0))
             while wait(working, timeout=0.1).not_done:
+                release(corpus.tokens, corpus.offsets)
                 progress(Step("Training", run.done))
         finally:
             network.plan.stop[0] = 1

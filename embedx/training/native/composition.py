@@ -29,13 +29,15 @@ class Composition:
 
 
 def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True) -> Composition:
-    """Token `owners[i]` has the part `parts[i]`, and with `own`, each also has a part that is itself.
+    """Token `owners[i]` has the part numbered `parts[i]`, and with `own`, each also has a part that is itself.
 
     The parts that only one token has all get the same updates, so they share that token's row, with more weight.
     For n-grams this halves the matrix.
     """
-    keys, index, uses = np.unique(parts, return_inverse=True, return_counts=True)
-    shared = uses > 1
+    keys, uses = np.unique(parts, return_counts=True)
+    places = np.zeros(keys.max(initial=0) + 1, np.int32)
+    places[keys] = np.arange(len(keys))
+    index, shared = places[parts], uses > 1
     key_rows = (tokens - 1 + np.cumsum(shared)).astype(np.int32)
     is_shared = shared[index]
     key_rows[index[~is_shared]] = owners[~is_shared]

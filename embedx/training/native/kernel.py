@@ -111,10 +111,10 @@ def train_span(
 
 
 @njit(_nrt=False, error_model="numpy", nogil=True, cache=True)
-def blend_tokens(plan: Plan, tokens: int, rows: int) -> None:
-    """Compose the first tokens into the rows at this address. It writes one row more, as a slot is two."""
-    for token in range(tokens):
-        blend(plan.parts, plan.weights, plan.starts[token], plan.starts[token + 1], 1.0, plan.size, rows + token * plan.size)
+def blend_tokens(plan: Plan, first: int, last: int, rows: int) -> None:
+    """Compose these tokens into the rows at this address. It writes one row more, as a slot is two."""
+    for token in range(first, last):
+        blend(plan.parts, plan.weights, plan.starts[token], plan.starts[token + 1], 1.0, plan.size, rows + (token - first) * plan.size)
 
 
 @njit(_nrt=False, error_model="numpy", cache=True)

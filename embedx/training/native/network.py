@@ -10,6 +10,8 @@ from embedx.training.native.simd import LANES
 from embedx.training.native.updates import BLOCK, GROUP
 from embedx.training.settings import Settings
 
+_BLOCK_ROWS = 4096
+
 
 def aligned_rows(height: int, dimension: int) -> np.ndarray:
     """Zeros, with each row padded to whole vectors and the first starting on a cache line."""
@@ -41,8 +43,8 @@ class Network:
         self.outputs = aligned_rows(len(counts), settings.dim)
         self._scratches: list[np.ndarray] = []
         random = np.random.default_rng(settings.seed)
-        for start in range(0, len(self.inputs), 8192):
-            block = self.inputs[start : start + 8192, : settings.dim]
+        for start in range(0, len(self.inputs), _BLOCK_ROWS):
+            block = self.inputs[start : start + _BLOCK_ROWS, : settings.dim]
             block[:] = (2 * random.random(block.shape, np.float32) - 1) / settings.dim
         chances, size = keep_chances(counts, settings.sample), self.inputs.strides[0]
         no_numbers = np.empty(0, np.float32)
@@ -87,8 +89,11 @@ class Network:
 
     def vectors(self, tokens: int) -> np.ndarray:
         """A copy of the first tokens' vectors as they are now."""
-        rows = self.inputs
-        if self.plan.has_parts:
-            rows = aligned_rows(tokens + 1, self.dimension)
-            blend_tokens(self.plan, tokens, rows.ctypes.data)
-        return rows[:tokens, : self.dimension].copy()
+        if not self.plan.has_parts:
+            return self.inputs[:tokens, : self.dimension].copy()
+        vectors, rows = np.empty((tokens, self.dimension), np.float32), aligned_rows(_BLOCK_ROWS + 1, self.dimension)
+        for start in range(0, tokens, _BLOCK_ROWS):
+            block = vectors[start : start + _BLOCK_ROWS]
+            blend_tokens(self.plan, start, start + len(block), rows.ctypes.data)
+            block[:] = rows[: len(block), : self.dimension]
+        return vectors
