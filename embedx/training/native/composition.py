@@ -14,6 +14,7 @@ class Composition:
     starts: np.ndarray
     rows: np.ndarray
     weights: np.ndarray
+    sizes: np.ndarray  # how many parts each token has
     keys: np.ndarray  # the parts that occur, sorted
     key_rows: np.ndarray
     height: int  # of the matrix
@@ -47,6 +48,7 @@ def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True
     order = np.argsort(holders, kind="stable")
     rows = np.concatenate([with_row, key_rows[index[is_shared]]])[order]
     starts = arrays.offsets_of(np.bincount(holders, minlength=tokens))
-    weights = np.repeat(1 / (np.bincount(owners, minlength=tokens) + own).astype(np.float32), np.diff(starts))
+    sizes = (np.bincount(owners, minlength=tokens) + own).astype(np.float32)
+    weights = np.repeat(1 / sizes, np.diff(starts))
     weights[starts[with_row]] *= private[with_row]
-    return Composition(starts, rows, weights, keys, key_rows, tokens + int(shared.sum()))
+    return Composition(starts, rows, weights, sizes, keys, key_rows, tokens + int(shared.sum()))

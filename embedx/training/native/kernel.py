@@ -64,7 +64,11 @@ def _learn(plan: Plan, scratch: Scratch, first: int, i: int, last: int, rate: fl
     sources, own = scratch.sources, scratch.sources[i]
     sources[i] = sources[first]  # which leaves the context in one piece, without the token itself
     if plan.cbow:
-        blend(sources[first + 1 :], scratch.ones, 0, last - first - 1, 1 / (last - first - 1), plan.size, scratch.mean[0])
+        total = 0.0
+        for j in range(first + 1, last):
+            scratch.says[j - first - 1] = plan.says[scratch.chosen[first if j == i else j]] if plan.has_parts else 1.0
+            total += scratch.says[j - first - 1]
+        blend(sources[first + 1 :], scratch.says, 0, last - first - 1, 1 / total, plan.size, scratch.mean[0])
     loss = _predict(plan, scratch, scratch.mean if plan.cbow else sources, 0 if plan.cbow else first + 1, 1 if plan.cbow else last, i, rate)
     if plan.cbow:
         spread(sources[first + 1 :], scratch.ones, 0, last - first - 1, plan.size, scratch.mean[0])

@@ -65,6 +65,7 @@ class Network:
             parts=self.inputs.ctypes.data + size * (composition.rows if composition else no_numbers).astype(np.int64),
             weights=composition.weights if composition else no_numbers,
             shares=composition.shares(counts * chances / (counts @ chances), settings.window) if composition else no_numbers,
+            says=composition.sizes if composition else no_numbers,
             stop=np.zeros(1, np.uint8),
         )
 
@@ -82,6 +83,7 @@ class Network:
             unused=unused,
             pulls=pulls.ctypes.data,
             mean=np.array([unused + plan.size], np.int64),
+            says=np.ones(2 * plan.window, np.float32),
             ones=np.ones(2 * plan.window, np.float32),
             slots=unused + 3 * plan.size,
             slot_mask=slots - 1,

@@ -26,6 +26,7 @@ class Plan(NamedTuple):
     parts: np.ndarray  # addresses of input rows
     weights: np.ndarray  # in the token's vector
     shares: np.ndarray  # of the token's change
+    says: np.ndarray  # each token's weight in CBOW's mean, which as in fastText is over all the parts in the context
     stop: np.ndarray  # set its one byte to cancel
 
 
@@ -39,6 +40,7 @@ class Scratch(NamedTuple):
     unused: int  # a row of zeros that stands for a missing target
     pulls: int
     mean: np.ndarray  # holds the address of CBOW's slot
+    says: np.ndarray  # of the context at hand
     ones: np.ndarray
     slots: int  # a ring of slots for the tokens in the window
     slot_mask: int
