@@ -1,5 +1,6 @@
 """The Python API. Each function imports what it needs when called, so that `import embedx` is instant."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -30,6 +31,7 @@ def train(
     order: str | None = None,
     unordered: bool = False,
     dates: str | None = None,
+    tags: str | None = None,
     join: FilePath | None = None,
     on: str | None = None,
     where: str | Sequence[str] | Mapping[str, object] = (),
@@ -44,6 +46,7 @@ def train(
     """Train on a file and keep the model in the workspace. The arguments are those of `embedx train`."""
     from embedx.corpus import arguments
     from embedx.training.presets import check_chosen, choose_settings
+    from embedx.training.train import warm_up
     from embedx.workspace.datasets import Dataset
     from embedx.workspace.models import train_and_keep
 
@@ -54,10 +57,12 @@ def train(
     if (join is None) != (on is None):
         raise EmbedxError("A join needs both the second file (--join FILE) and its key columns (--on LEFT=RIGHT).")
     corrections = {"skip_bad_rows": True} if skip_bad_rows else None
+    if settings.get("engine", "native") == "native" and Path(file).is_file():
+        threading.Thread(target=warm_up).start()  # on a core that reading leaves idle
     dataset = Dataset.add(workspace, Path(file), corrections=corrections, progress=progress)
     joined = arguments.join(dataset.add_joined(Path(join), corrections, progress), on) if join and on else None
     shared = {"where": filters, "join": joined, "details": arguments.names(details), "label": label}
-    recipe = arguments.recipe(dataset.table, arguments.names(text), item, group, order, unordered, dates, shared)
+    recipe = arguments.recipe(dataset.table, arguments.names(text), item, group, order, unordered, dates, tags, shared)
     corpus = dataset.corpus(recipe, progress)
     dataset.remember(recipe)
     for note in dataset.report(recipe, corpus):

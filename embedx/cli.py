@@ -54,7 +54,7 @@ def _neighbors(name: str, query: str, k: int, as_json: bool) -> None:
     found, named = model.neighbors(query, k), model.vocabulary.label is not None
     for _, term in model.terms(query):
         if model.vocabulary.lookup(term) is None:
-            print(f"{quoted(term)} was not in the data; its vector is made from its pieces.", file=sys.stderr)
+            print(f"{quoted(term)} was not in the data; its vector is made from its parts.", file=sys.stderr)
     if as_json:
         print(
             json.dumps(
@@ -97,6 +97,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     recipe("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
     recipe("--unordered", action="store_true", help="A group is a set, like a basket.")
     recipe("--dates", choices=["day", "month"], help="Which comes first in dates such as 03/04/2026.")
+    recipe("--tags", metavar="COL", help="Build each item from its tags as well as its ID.")
     recipe("--detail", action="append", dest="details", metavar="COL", help="A column to keep as an item detail.")
     recipe("--label", metavar="COL", help="The detail that holds the items' names.")
     settings = parser.add_argument_group("settings", "The preset chooses those that you leave out, to suit the data.")

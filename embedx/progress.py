@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from embedx.embedding.model import Model
 
 
 @dataclass(frozen=True)
 class Step:
     label: str
     done: float | None = None  # 0 to 1 within this label; None when it cannot be known
+    snapshot: "Callable[[], Model] | None" = None  # while training: the commonest items and the loss, as they are now
 
 
 Progress = Callable[[Step], None]

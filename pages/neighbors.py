@@ -3,6 +3,7 @@
 import streamlit as st
 
 from embedx.datasets.examples import EXAMPLES
+from embedx.training.watching import telling_items
 from embedx.ui import state
 from embedx.ui.queries import ask_item, show_answers
 from embedx.ui.text import errors_shown, plain
@@ -15,9 +16,7 @@ k = st.session_state.get("answers", 10)
 
 if neighbors.open:
     with neighbors, errors_shown():
-        # The commonest words are little ones, whose neighbors say nothing.
-        telling = (name for name in vocabulary.names if len(name) > 6 or not vocabulary.words)
-        start = example.query if example else next(telling, vocabulary.names[0])
+        start = example.query if example else telling_items(vocabulary)[0]
         label = f"Which {vocabulary.noun}? Type any part of it, or a formula such as A - B + C."
         if query := ask_item(model, label, f"query_{entry.id}", start, formulas=True):
             found = model.neighbors(query, k)

@@ -6,8 +6,9 @@ import streamlit as st
 from embedx.datasets.roles import suggest_tags
 from embedx.datasets.selection import select
 from embedx.datasets.table import Table
+from embedx.datasets.tags import SEPARATORS, suggest_separator
 from embedx.frequency.cloud import Cloud, draw_cloud
-from embedx.frequency.tags import SEPARATORS, TagCounts, count_tags, suggest_separator
+from embedx.frequency.counts import TagCounts, count_tags
 from embedx.ui import colors, figures, state
 from embedx.ui.text import plain
 from embedx.ui.widgets import download_table

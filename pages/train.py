@@ -7,8 +7,9 @@ import streamlit as st
 from embedx.errors import counted
 from embedx.options import options_of
 from embedx.training.presets import choose_settings
-from embedx.training.settings import ENGINES, PRESETS, Settings
+from embedx.training.settings import ENGINE_LOSSES, ENGINES, PRESETS, Settings, engine_for
 from embedx.training.train import kept_vocabulary
+from embedx.training.watching import telling_items
 from embedx.ui import state
 from embedx.ui.corpus_summary import rarity
 from embedx.ui.progress import progress_bar
@@ -45,31 +46,48 @@ with st.expander("Train another model") if running else st.container():
         key="preset",
         persist_state="session",
     )
-    suited = choose_settings(corpus, preset)
-    key = f"train_{dataset.entry.id}_{hash(suited)}"  # another preset or corpus starts from its own values
+    vocabulary = corpus.vocabulary
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        chosen = {name: option_input(suited, name, key) for name in ("model", "subwords")}
+        basics = ("model", "subwords") if vocabulary.words else ("model",)
+        chosen = {name: option_input(Settings(), name, f"train_{dataset.entry.id}") for name in basics}
+    suited = choose_settings(corpus, preset, model=chosen["model"])
+    hidden = ["subwords"] if vocabulary.parts is not None else []
     with st.expander("Expert settings", key="expert"):
         for name, (option, _) in options_of(Settings).items():
-            if name not in chosen and (chosen["subwords"] or name not in ("min_n", "max_n", "buckets")):
-                left, right = st.columns([3, 4], vertical_alignment="bottom")
-                with left:
-                    chosen[name] = option_input(suited, name, key, help=None)
-                right.caption(option.help)
+            if (
+                name in chosen
+                or name in hidden
+                or (name in ("min_n", "max_n", "buckets") and not chosen.get("subwords"))
+            ):
+                continue
+            left, right = st.columns([3, 4], vertical_alignment="bottom")
+            with left:  # a value that the user typed stays for as long as the preset's own does
+                chosen[name] = option_input(
+                    suited, name, f"train_{dataset.entry.id}_{getattr(suited, name)}", help=None
+                )
+            right.caption(option.help)
+        watched = st.multiselect(
+            f"{vocabulary.noun.capitalize()}s to watch while it learns",
+            vocabulary.names[:2000],
+            telling_items(vocabulary),
+            max_selections=6,
+        )
 
     with errors_shown():
-        changed = {name: value for name, value in chosen.items() if value != getattr(suited, name)}
-        settings = choose_settings(corpus, preset, **changed)
+        if chosen["loss"] not in ENGINE_LOSSES[chosen["engine"]]:
+            chosen["engine"] = engine_for(chosen["loss"])
+            st.info(f"This loss needs {ENGINES[chosen['engine']]}, which will do the training.")
+        settings = Settings(**chosen)
         kept_vocabulary(corpus, settings.min_count)
         size = f"{counted(len(corpus.tokens), corpus.vocabulary.noun)} in {counted(len(corpus), 'sentence')}"
         st.caption(f"{size}, read {counted(settings.epochs, 'time')}. {rarity(corpus, settings.min_count)}")
-        if settings.engine != chosen["engine"]:
-            st.info(f"This loss needs {ENGINES[settings.engine]}, which will do the training.")
         underway = tuple(job.title for job in state.jobs().all() if job.active)
         free = workspace.models.free_name(dataset.entry.name, underway)
         name = st.text_input("Name the model", free, key=f"name_{free}", max_chars=MAX_NAME)
         if st.button("Train", type="secondary" if running else "primary", icon=":material/play_arrow:"):
             name = workspace.models.check_name(name)
             arguments = {"dataset": dataset.entry.id, "recipe": recipe.to_dict(), "settings": asdict(settings)}
-            st.session_state["started"] = state.jobs().submit("train", name, "training", name=name, **arguments).id
+            st.session_state["started"] = (
+                state.jobs().submit("train", name, "training", name=name, watched=watched, **arguments).id
+            )
             st.rerun()

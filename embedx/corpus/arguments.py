@@ -45,6 +45,7 @@ def recipe(
     order: str | None,
     unordered: bool,
     dates: Any,
+    tags: str | None,
     shared: dict[str, Any],
 ) -> Recipe:
     if dates not in (None, "day", "month"):
@@ -54,7 +55,7 @@ def recipe(
             raise EmbedxError("Give either --text for words, or --item and --group for IDs, but not both.")
         if not (item and group):
             raise EmbedxError(f"Sequences need both --item and --group. {_suggestion(table)}")
-        return Sequences(item=item, group=group, order=order, unordered=unordered, dates=dates, **shared)
+        return Sequences(item=item, group=group, order=order, unordered=unordered, dates=dates, tags=tags, **shared)
     if text or len(table.columns) == 1:
         return Text(columns=text or tuple(table.columns), **shared)
     raise EmbedxError(f"{quoted(table.source)} has several columns, so say which to learn from. {_suggestion(table)}")

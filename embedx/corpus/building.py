@@ -34,6 +34,7 @@ def build_corpus(rows: Rows, recipe: Recipe, folder: Path, progress: Progress = 
         draft.details,
         _label(recipe, draft.details),
         words=isinstance(recipe, Text),
+        parts=draft.parts,
     )
     left_out = {reason: number for reason, number in left_out.items() if number}
     Corpus(tokens, offsets, vocabulary, draft.unordered, left_out, rows.notes + draft.notes).save(folder)

@@ -14,4 +14,5 @@ class Draft:
     left_out: dict[str, int]
     all_alone: str  # what to tell the user if no sentence has two tokens
     unordered: bool = False
+    parts: pa.Array | None = None
     notes: list[str] = field(default_factory=list)

@@ -44,6 +44,7 @@ class Sequences(Recipe):
     order: str | None = None
     unordered: bool = False
     dates: DateOrder | None = None  # which comes first in 03/04/2026
+    tags: str | None = None  # the column of tags that each item is built from, beside its ID
 
 
 KINDS: dict[str, type[Recipe]] = {recipe.kind: recipe for recipe in (Text, Sequences)}

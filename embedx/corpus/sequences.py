@@ -12,6 +12,8 @@ from embedx.corpus.recipes import Sequences
 from embedx.datasets import sql
 from embedx.datasets.ordering import sort_key
 from embedx.datasets.selection import Rows
+from embedx.datasets.tags import suggest_separator, tag_list
+from embedx.embedding.tagged import Tagged
 from embedx.errors import EmbedxError, quoted
 from embedx.progress import Progress, Step
 
@@ -39,6 +41,7 @@ def write_sequences(rows: Rows, recipe: Sequences, folder: Path, progress: Progr
         f"Every {quoted(recipe.group)} has only one row, so no two items are ever seen together. "
         "Group by a column whose values repeat, such as the student or the homework.",
         recipe.unordered,
+        _parts(rows, recipe.item, recipe.tags, len(items)) if recipe.tags else None,
     )
 
 
@@ -78,12 +81,19 @@ def _write_tokens(database: sql.Connection, events: str, total: int, folder: Pat
 def _details(rows: Rows, recipe: Sequences, items: int, progress: Progress) -> dict[str, pa.Array]:
     progress(Step("Collecting the item details"))
     columns = suggested_details(rows, recipe) if recipe.details is None else map(rows.column, recipe.details)
-    details = {}
-    for column in columns:
-        pairs = rows.query(item=rows.cell(recipe.item), value=rows.cell(column))
-        tallies = f"(SELECT id, value, 1 AS n FROM {pairs} JOIN items USING (item))"
-        details[column] = commonest_values(rows.database, tallies, items)
-    return details
+    return {column: _detail(rows, recipe.item, column, items) for column in columns}
+
+
+def _detail(rows: Rows, item: str, column: str, items: int) -> pa.Array:
+    pairs = rows.query(item=rows.cell(item), value=rows.cell(column))
+    return commonest_values(rows.database, f"(SELECT id, value, 1 AS n FROM {pairs} JOIN items USING (item))", items)
+
+
+def _parts(rows: Rows, item: str, column: str, items: int) -> pa.Array:
+    rows.database.register("cells", pa.table({"cell": _detail(rows, item, column, items)}))
+    tags = rows.database.execute(f"SELECT {tag_list('cell', suggest_separator(rows, column))} FROM cells").fetchall()
+    ids = rows.database.execute("SELECT item FROM items ORDER BY id").fetchall()
+    return pa.array(Tagged(tuple(sorted(own or ())), item=id).parts for (own,), (id,) in zip(tags, ids, strict=True))
 
 
 def suggested_details(rows: Rows, recipe: Sequences) -> list[str]:

@@ -70,6 +70,7 @@ def _scan(path: Path, layout: Layout, width: int, parallel: bool) -> str:
     return f"""read_csv({sql.literal(path)}, auto_detect = false, header = {layout.header}, skip = {layout.title_rows},
         delim = {sql.literal(layout.separator)}, quote = {quote}, escape = {quote}, columns = {{{columns}}},
         nullstr = chr(1), null_padding = true, parallel = {parallel}, max_line_size = {MAX_ROW_BYTES},
+        buffer_size = {2 * MAX_ROW_BYTES},
         store_rejects = true, hive_partitioning = false)"""
 
 
@@ -105,7 +106,7 @@ def _refuse_open_quote(database: sql.Connection, source: str, layout: Layout, co
     spanning = "error_type = 'UNQUOTED VALUE' AND contains(trim(csv_line, chr(10)), chr(10))"
     line = sql.one_row(database, f"SELECT min(line) FROM reject_errors WHERE {spanning}")[0]
     if line or not counts["end"]:
-        line = line or layout.title_rows + layout.header + counts["kept"] + counts["empty"] + 1
+        line = line or layout.title_rows + layout.header + counts["kept"] + counts["empty"]
         raise EmbedxError(
             f"In {quoted(source)}, a quotation mark near line {line} is never closed. Close it or remove it."
         )

@@ -47,9 +47,9 @@ def simulate_school(folder: Path, answers: int = 400_000, seed: int = 1, progres
 
 
 def _catalog(random: np.random.Generator) -> _Catalog:
-    chapters = [(grade, *chapter.split(": ")) for grade, listed in CHAPTERS.items() for chapter in listed.split(", ")]
+    chapters = [(grade, chapter.split(": ")) for grade, listed in CHAPTERS.items() for chapter in listed.split(", ")]
     rows, traits = [], []
-    for position, (grade, part, topic) in enumerate(chapters):
+    for position, (grade, (part, topic)) in enumerate(chapters):
         for action in ACTIONS[part]:
             for variant in range(VARIANTS):
                 a, b = random.integers(3, 10, 2)

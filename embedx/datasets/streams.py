@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import chardet
 from isal import igzip, isal_zlib
@@ -14,6 +14,7 @@ from embedx.progress import Progress, Step, silent
 
 BLOCK = 1 << 18
 MAX_UNPACKED_BYTES = 50 * 10**9
+_DAMAGED: tuple[Any, ...] = (igzip.BadGzipFile, EOFError, isal_zlib.error)
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def _unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     with path.open("rb") as file:
         try:
             yield (cast(IO[bytes], igzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == b"\x1f\x8b" else file), file
-        except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:
+        except _DAMAGED as error:
             raise EmbedxError(f"{quoted(path.name)} is damaged or cut short. Download or pack it again.") from error
 
 

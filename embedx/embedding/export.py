@@ -36,7 +36,7 @@ def write_vec(model: Model, file: IO[bytes]) -> None:
 
 def write_bin(model: Model, file: IO[bytes]) -> None:
     """fastText's format for a subword model, and word2vec's for any other."""
-    if model.parts:
+    if model.parts and model.parts.ngrams:
         write_fasttext(model, file)
         return
     file.write(f"{len(model)} {model.dimension}\n".encode())

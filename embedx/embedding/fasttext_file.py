@@ -6,7 +6,7 @@ from typing import IO
 import numpy as np
 
 from embedx.embedding.model import Model
-from embedx.embedding.parts import Parts
+from embedx.embedding.parts import Ngrams, Parts
 
 _MAGIC, _VERSION = 793712314, 12
 _LOSSES = {"hs": 1, "ns": 2, "softmax": 3}
@@ -17,7 +17,7 @@ _BLOCK_ROWS = 2048
 def write_fasttext(model: Model, file: IO[bytes]) -> None:
     """Enough to look up any word. Unused buckets are zeros, and so is the output matrix, which only training needs."""
     parts, settings, counts = model.parts, model.origin["settings"], model.vocabulary.counts
-    assert parts is not None
+    assert parts and parts.ngrams
     ngrams, size, dimension = parts.ngrams, len(model), model.dimension
     file.write(struct.pack("<2i", _MAGIC, _VERSION))
     file.write(struct.pack("<5i", dimension, *(settings[key] for key in ("window", "epochs", "min_count", "negative"))))
@@ -29,7 +29,7 @@ def write_fasttext(model: Model, file: IO[bytes]) -> None:
     file.write(struct.pack("<?2q", False, size + ngrams.buckets, dimension))
     for start in range(0, size, _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
-        file.write(_own_rows(parts, model.vocabulary.keys[block], model.vectors[block]).astype("<f4").data)
+        file.write(_own_rows(parts, ngrams, model.vocabulary.keys[block], model.vectors[block]).astype("<f4").data)
     for start in range(0, ngrams.buckets, _BLOCK_ROWS):
         rows = np.zeros((min(_BLOCK_ROWS, ngrams.buckets - start), dimension), "<f4")
         used = slice(*np.searchsorted(parts.keys, [start, start + len(rows)]))
@@ -39,9 +39,9 @@ def write_fasttext(model: Model, file: IO[bytes]) -> None:
     file.write(bytes(4 * size * dimension))
 
 
-def _own_rows(parts: Parts, words: list[str], vectors: np.ndarray) -> np.ndarray:
+def _own_rows(parts: Parts, ngrams: Ngrams, words: list[str], vectors: np.ndarray) -> np.ndarray:
     """The rows that give `vectors` when averaged with the words' n-grams."""
-    owners, buckets = parts.ngrams.of(words)
+    owners, buckets = ngrams.of(words)
     own = vectors.astype(np.float64) * (1 + np.bincount(owners, minlength=len(words)))[:, None]
     np.subtract.at(own, owners, parts.vectors[parts.lookup(buckets)].astype(np.float64))
     return own

@@ -1,6 +1,7 @@
 """A trained embedding, and the questions that it answers."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +11,9 @@ import numpy as np
 
 from embedx.embedding import formula
 from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.tagged import Tagged, read_label
 from embedx.embedding.vocabulary import Vocabulary, spelled, typed
-from embedx.errors import EmbedxError
+from embedx.errors import EmbedxError, listing
 
 
 class Neighbor(NamedTuple):
@@ -48,15 +50,43 @@ class Model:
         return unit(self.vectors)
 
     def vector(self, item: str) -> np.ndarray:
-        """An item's vector, by ID or name. A subword model makes one for a word that it never saw."""
-        if self.parts and self.vocabulary.words and self.vocabulary.lookup(item) is None:
-            composed = self.parts.compose(self.parts.ngrams.of([spelled(typed(item).lower())])[1])
-            if composed is not None:
-                return composed
+        """An item's vector, by ID or name.
+
+        A subword model makes one for a word that it never saw, and a model of tags for `tags 51, 131: right`.
+        """
+        if self.parts and self.vocabulary.lookup(item) is None:
+            if self.parts.ngrams and self.vocabulary.words:
+                composed = self.parts.compose(self.parts.ngrams.of([spelled(typed(item).lower())])[1])
+                if composed is not None:
+                    return composed
+            elif tagged := self._tagged(item):
+                return self.compose(tagged.tags, tagged.outcome)
         return np.asarray(self.vectors[self.vocabulary.find(item)])
 
+    def compose(self, tags: Sequence[str], outcome: str | None = None) -> np.ndarray:
+        """The vector of any combination of tags, seen or not, in a model whose items are made of tags."""
+        if self.parts is None or self.parts.ngrams:
+            raise EmbedxError("This model's items are not made of tags. Train one with a column of tags.")
+        names = Tagged(tuple(map(str, tags)), outcome).parts
+        vector = self.parts.compose(np.array(names, str))
+        if (unknown := self._unknown_parts(names)) or vector is None:
+            raise EmbedxError(
+                f"This model has no {listing(unknown or ['empty set of tags'], 'or')}. Name tags that it learned."
+            )
+        return vector
+
+    def _unknown_parts(self, names: list[str]) -> list[str]:
+        return [name for name in names if not (self.parts and len(self.parts.lookup(np.array([name]))))]
+
+    def _tagged(self, text: str) -> Tagged | None:
+        return read_label(typed(text)) if self.vocabulary.parts is not None else None
+
+    def _knows(self, text: str) -> bool:
+        tagged = self._tagged(text)
+        return self.vocabulary.lookup(text) is not None or bool(tagged and not self._unknown_parts(tagged.parts))
+
     def terms(self, query: str) -> formula.Terms:
-        return formula.parse(query, lambda text: self.vocabulary.lookup(text) is not None)
+        return formula.parse(query, self._knows)
 
     def neighbors(self, query: str, k: int = 10) -> list[Neighbor]:
         """The `k` items nearest by cosine to an item, or to a formula such as `king - man + woman`."""
@@ -91,13 +121,17 @@ class Model:
         np.save(folder / "vectors.npy", self.vectors)
         if self.parts:
             self.parts.save(folder)
-        described = {"origin": self.origin, "parts": self.parts and {"ngrams": asdict(self.parts.ngrams)}}
+        described = {
+            "origin": self.origin,
+            "parts": self.parts and {"ngrams": self.parts.ngrams and asdict(self.parts.ngrams)},
+        }
         (folder / "model.json").write_text(json.dumps(described), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
         described = json.loads((folder / "model.json").read_text("utf-8"))
-        parts = described["parts"] and Parts.load(folder, Ngrams(**described["parts"]["ngrams"]))
+        ngrams = described["parts"] and described["parts"]["ngrams"]
+        parts = described["parts"] and Parts.load(folder, ngrams and Ngrams(**ngrams))
         return cls(Vocabulary.load(folder), np.load(folder / "vectors.npy"), parts, described["origin"])
 
 

@@ -1,4 +1,4 @@
-"""Tokens made of parts. A token's vector is the mean of its own row and its parts' rows."""
+"""Tokens made of parts. A token's vector is the mean of its parts': n-grams and the word itself, or tags."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,20 +49,10 @@ def _hash_characters(hashes: np.ndarray, rows: np.ndarray, data: np.ndarray, at:
 class Parts:
     """The learned parts: `keys[i]` has the vector `vectors[rows[i]]`. Parts that were never seen are not kept."""
 
-    keys: np.ndarray  # sorted
+    keys: np.ndarray  # sorted: the buckets of n-grams, or else names such as "tag 51"
     rows: np.ndarray
     vectors: np.ndarray
-    ngrams: Ngrams
-
-    @classmethod
-    def from_buckets(cls, ngrams: Ngrams, words: Sequence[str], buckets: np.ndarray) -> "Parts":
-        """Keep those rows of a full bucket matrix that the words use."""
-        keys = np.unique(ngrams.of(words)[1])
-        return cls(keys, np.arange(len(keys), dtype=np.int32), buckets[keys], ngrams)
-
-    def in_memory(self) -> "Parts":
-        """A copy that no longer needs the files that it was loaded from."""
-        return Parts(np.array(self.keys), np.array(self.rows), np.array(self.vectors), self.ngrams)
+    ngrams: Ngrams | None = None
 
     def lookup(self, keys: np.ndarray) -> np.ndarray:
         """The rows of those keys that are known."""
@@ -79,6 +69,6 @@ class Parts:
             np.save(folder / f"part_{name}.npy", getattr(self, name))
 
     @classmethod
-    def load(cls, folder: Path, ngrams: Ngrams) -> "Parts":
+    def load(cls, folder: Path, ngrams: Ngrams | None) -> "Parts":
         keys, rows, vectors = (np.load(folder / f"part_{name}.npy", "r") for name in ("keys", "rows", "vectors"))
         return cls(keys, rows, vectors, ngrams)

@@ -30,6 +30,7 @@ class Vocabulary:
     details: dict[str, pa.Array]
     label: str | None = None  # the detail that holds the items' names
     words: bool = False  # lower-case words of a text, as opposed to IDs
+    parts: pa.Array | None = None  # for tokens made of named parts, the list of each one's
 
     def __len__(self) -> int:
         return len(self.column)
@@ -86,9 +87,15 @@ class Vocabulary:
 
     def head(self, size: int) -> "Vocabulary":
         details = {name: values[:size] for name, values in self.details.items()}
-        return replace(
-            self, column=self.column[:size], counts=self.counts[:size], support=self.support[:size], details=details
-        )
+        counts, support, parts = self.counts[:size], self.support[:size], self.parts and self.parts[:size]
+        return replace(self, column=self.column[:size], counts=counts, support=support, details=details, parts=parts)
+
+    def numbered_parts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The sorted names of all parts, and for each use of one, the row that has it and its place in the names."""
+        assert self.parts is not None
+        names, numbers = np.unique(np.array(self.parts.flatten().to_pylist()), return_inverse=True)
+        lengths = arrays.to_numpy(self.parts.value_lengths())
+        return names, np.repeat(np.arange(len(self), dtype=np.int32), lengths), numbers.astype(np.int32)
 
     def lookup(self, text: str) -> int | None:
         """The row with this ID or name. Case matters only where it tells two items apart."""
@@ -124,6 +131,7 @@ class Vocabulary:
     def save(self, folder: Path) -> None:
         numbers = {"count": arrays.from_numpy(self.counts), "support": arrays.from_numpy(self.support)}
         columns = {"item": self.column, **numbers} | {f"d{i}": values for i, values in enumerate(self.details.values())}
+        columns |= {} if self.parts is None else {"parts": self.parts}
         pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns)), folder / "items.parquet")
         described = {"details": list(self.details), "label": self.label, "words": self.words}
         (folder / "items.json").write_text(json.dumps(described), "utf-8")
@@ -132,9 +140,11 @@ class Vocabulary:
     def load(cls, folder: Path) -> "Vocabulary":
         described = json.loads((folder / "items.json").read_text("utf-8"))
         with pq.ParquetFile(folder / "items.parquet") as file:
-            items, counts, support, *values = (column.combine_chunks() for column in file.read().columns)
-        details = dict(zip(described.pop("details"), values, strict=True))
-        return cls(items, arrays.to_numpy(counts), arrays.to_numpy(support), details, **described)
+            table = file.read()
+        columns = {name: table[name].combine_chunks() for name in table.column_names}
+        details = {name: columns[f"d{i}"] for i, name in enumerate(described.pop("details"))}
+        counts, support = arrays.to_numpy(columns["count"]), arrays.to_numpy(columns["support"])
+        return cls(columns["item"], counts, support, details, parts=columns.get("parts"), **described)
 
 
 def typed(text: str) -> str:

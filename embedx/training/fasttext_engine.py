@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,11 +15,12 @@ import numpy as np
 
 from embedx.corpus.corpus import Corpus
 from embedx.embedding.model import Model
-from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.parts import Ngrams
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.errors import EmbedxError
 from embedx.progress import Progress, Step
 from embedx.training.settings import Settings
+from embedx.training.spelling import spell
 from embedx.training.train import diverged
 
 _LONGEST_LINE = 1000  # fastText's threads start at byte offsets, and read up to 1,024 tokens at a time
@@ -30,14 +32,14 @@ def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Pat
     vocabulary.save(scratch)
     _run_child(scratch, settings, settings.epochs // copies, progress)
     model = Model.load(scratch)
-    return Model(vocabulary, model.vectors, model.parts and model.parts.in_memory())
+    return Model(vocabulary, model.vectors, deepcopy(model.parts))  # the parts map files that are about to go
 
 
 def _write_text(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, path: Path, progress: Progress) -> int:
     """Sets are written several times, in a new order each time. Returns how often: a divisor of the epochs."""
     room = max(_MOST_SHUFFLED_TOKENS // len(corpus.tokens), 1) if corpus.unordered else 1
     copies = max(n for n in range(1, min(room, settings.epochs) + 1) if settings.epochs % n == 0)
-    keys, random = np.array(vocabulary.keys, object), np.random.default_rng(settings.seed)
+    keys, random = np.array(spell(vocabulary, settings).keys, object), np.random.default_rng(settings.seed)
     with path.open("w", encoding="utf-8", newline="") as file:
         for _ in range(copies):
             for i, piece in enumerate(corpus.pieces(len(keys), _LONGEST_LINE, random)):
@@ -71,6 +73,9 @@ def _run_child(scratch: Path, settings: Settings, epochs: int, progress: Progres
 def _train(scratch: Path, settings: Settings) -> None:
     import fasttext
 
+    vocabulary = Vocabulary.load(scratch)
+    spelling = spell(vocabulary, settings)
+    ngrams = spelling.ngrams or Ngrams(0, 0, 0)
     fasttext.FastText.unsupervised_default["seed"] = settings.seed  # train_unsupervised refuses it as an argument
     trained = fasttext.train_unsupervised(
         str(scratch / "corpus.txt"),
@@ -83,19 +88,16 @@ def _train(scratch: Path, settings: Settings) -> None:
         neg=settings.negative,
         loss=settings.loss,
         t=settings.sample or 1.0,  # to fastText, 0 means skipping everything
-        minn=settings.min_n if settings.subwords else 0,
-        maxn=settings.max_n if settings.subwords else 0,
-        bucket=settings.buckets,
+        minn=ngrams.shortest,
+        maxn=ngrams.longest,
+        bucket=ngrams.buckets,
         thread=settings.threads,
         label=" ",  # no token starts with a space, so none is taken for a label
     )
-    vocabulary, matrix, parts = Vocabulary.load(scratch), np.asarray(trained.f.getInputMatrix()), None
-    if settings.subwords:
-        ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
-        parts = Parts.from_buckets(ngrams, vocabulary.keys, matrix[-settings.buckets :])
+    matrix = np.asarray(trained.f.getInputMatrix())
     # get_word_vector would scale each vector to length 1, which its n-grams would then no longer add up to.
-    vectors = np.array([matrix[trained.get_subwords(key)[1]].mean(axis=0) for key in vocabulary.keys])
-    Model(vocabulary, vectors, parts).save(scratch)
+    vectors = np.array([matrix[trained.get_subwords(key)[1]].mean(axis=0) for key in spelling.keys])
+    Model(vocabulary, vectors, spelling.parts(matrix[-ngrams.buckets :])).save(scratch)
 
 
 def _end_with_parent() -> None:

@@ -11,10 +11,11 @@ from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
 from embedx.corpus.corpus import Corpus
 from embedx.embedding.model import Model
-from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.parts import Ngrams
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.progress import Progress, Step
 from embedx.training.settings import Settings
+from embedx.training.spelling import spell
 
 
 class _Sentences:
@@ -36,9 +37,10 @@ class _Sentences:
 
 
 def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
-    trainer = _trainer(settings)
-    trainer.build_vocab_from_freq(dict(zip(vocabulary.keys, vocabulary.counts.tolist(), strict=True)))
-    sentences, total = _Sentences(corpus, vocabulary.keys, settings.seed), int(vocabulary.counts.sum())
+    spelling = spell(vocabulary, settings)
+    trainer = _trainer(settings, spelling.ngrams)
+    trainer.build_vocab_from_freq(dict(zip(spelling.keys, vocabulary.counts.tolist(), strict=True)))
+    sentences, total = _Sentences(corpus, spelling.keys, settings.seed), int(vocabulary.counts.sum())
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(trainer.train, sentences, total_words=total, epochs=settings.epochs)
         try:
@@ -47,14 +49,11 @@ def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Pat
         finally:
             sentences.stopped = True
         running.result()
-    vectors = trainer.wv.vectors[[trainer.wv.key_to_index[key] for key in vocabulary.keys]]
-    if not settings.subwords:
-        return Model(vocabulary, vectors)
-    ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
-    return Model(vocabulary, vectors, Parts.from_buckets(ngrams, vocabulary.keys, trainer.wv.vectors_ngrams))
+    vectors = trainer.wv.vectors[[trainer.wv.key_to_index[key] for key in spelling.keys]]
+    return Model(vocabulary, vectors, spelling.parts(trainer.wv.vectors_ngrams) if spelling.ngrams else None)
 
 
-def _trainer(settings: Settings) -> Word2Vec:
+def _trainer(settings: Settings, ngrams: Ngrams | None) -> Word2Vec:
     shared: dict[str, Any] = {
         "sg": settings.model == "skipgram",
         "vector_size": settings.dim,
@@ -67,6 +66,6 @@ def _trainer(settings: Settings) -> Word2Vec:
         "seed": settings.seed,
         "workers": settings.threads,
     }
-    if settings.subwords:
-        return FastText(min_n=settings.min_n, max_n=settings.max_n, bucket=settings.buckets, **shared)
+    if ngrams:
+        return FastText(min_n=ngrams.shortest, max_n=ngrams.longest, bucket=ngrams.buckets, **shared)
     return Word2Vec(**shared)

@@ -4,6 +4,7 @@ import itertools
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +13,17 @@ import pyarrow as pa
 
 from embedx.corpus.corpus import Corpus, release
 from embedx.embedding.model import Model
-from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.parts import Parts
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.progress import Progress, Step
-from embedx.training.native.composition import compose
+from embedx.training.native.composition import Composition, compose
 from embedx.training.native.kernel import train_span
 from embedx.training.native.network import Network
 from embedx.training.settings import Settings
 
 _SPAN_TOKENS = 10_000
 _CURVE_POINTS = 100
+_SNAPSHOT_ITEMS = 20_000
 _LAST_RATE = 1e-3  # of the first
 
 
@@ -46,7 +48,7 @@ def schedule(corpus: Corpus, edges: np.ndarray, settings: Settings) -> Iterator[
         subsampling, salts = int(random.integers(2**62)), random.integers(2**62, size=(len(spans), 2)).tolist()
         for i in random.permutation(len(spans)).tolist():
             before, seen = seen, seen + spans[i][1] - spans[i][0]
-            yield Task(spans[i], (subsampling, *salts[i]), (before / total, seen / total))
+            yield Task(spans[i], (subsampling, salts[i][0], salts[i][1]), (before / total, seen / total))
 
 
 class Run:
@@ -77,22 +79,34 @@ class Run:
         return [(i * self.settings.epochs / _CURVE_POINTS, loss / n) for i, (loss, n) in reached if n]
 
 
+def _composition(vocabulary: Vocabulary, settings: Settings) -> Composition | None:
+    if vocabulary.parts is not None:
+        names, owners, numbers = vocabulary.numbered_parts()
+        return replace(compose(len(vocabulary), owners, numbers, own=False), keys=names)
+    return compose(len(vocabulary), *settings.ngrams.of(vocabulary.keys)) if settings.ngrams else None
+
+
 def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
-    ngrams = Ngrams(settings.min_n, settings.max_n, settings.buckets)
-    composition = compose(len(vocabulary), *ngrams.of(vocabulary.keys)) if settings.subwords else None
+    composition = _composition(vocabulary, settings)
     network = Network(corpus, vocabulary.counts, settings, composition)
     run = Run(corpus, network, settings)
     pa.system_memory_pool().release_unused()  # hands back what reading and composing have freed
+    common = vocabulary.head(_SNAPSHOT_ITEMS)
+
+    def snapshot() -> Model:
+        return Model(common, network.vectors(len(common)), None, {"loss": run.curve()})
+
     with ThreadPoolExecutor(settings.threads) as pool:
         try:
             working = [pool.submit(run.work) for _ in range(settings.threads)]
             progress(Step("Training", 0))
             while wait(working, timeout=0.1).not_done:
                 release(corpus.tokens, corpus.offsets)
-                progress(Step("Training", run.done))
+                progress(Step("Training", run.done, snapshot))
         finally:
             network.plan.stop[0] = 1
     for worker in working:
         worker.result()
-    parts = composition and Parts(composition.keys, composition.key_rows, network.inputs[:, : settings.dim], ngrams)
+    rows = network.inputs[:, : settings.dim]
+    parts = Parts(composition.keys, composition.key_rows, rows, settings.ngrams) if composition else None
     return Model(vocabulary, network.vectors(len(vocabulary)), parts, {"loss": run.curve()})

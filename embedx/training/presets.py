@@ -9,7 +9,7 @@ from embedx.errors import EmbedxError, listing, quoted
 from embedx.options import options_of
 from embedx.training.settings import PRESETS, Settings, engine_for
 
-_EFFORT = {"quick": 0.4, "balanced": 1.0, "thorough": 2.5}
+_EFFORT = {"quick": 0.5, "balanced": 1.0, "thorough": 2.5}
 
 
 def choose_settings(corpus: Corpus, preset: str = "balanced", **chosen: Any) -> Settings:
@@ -17,7 +17,11 @@ def choose_settings(corpus: Corpus, preset: str = "balanced", **chosen: Any) -> 
     if preset not in PRESETS:
         raise EmbedxError(f"There is no preset {quoted(preset)}. Choose {listing(list(PRESETS), 'or')}.")
     check_chosen(chosen)
-    suited = _for_words(corpus, preset) if corpus.vocabulary.words else _for_ids(corpus, preset)
+    suited = (
+        _for_words(corpus, preset)
+        if corpus.vocabulary.words
+        else _for_ids(corpus, preset, chosen.get("model") == "cbow")
+    )
     kept = int((corpus.vocabulary.counts >= (suited | chosen)["min_count"]).sum())
     suited["buckets"] = int(np.clip(round(30 * kept, -4), 10_000, Settings.buckets))
     suited["engine"] = engine_for(chosen.get("loss", Settings.loss))
@@ -36,24 +40,30 @@ def check_chosen(chosen: dict[str, Any]) -> None:
 
 def _for_words(corpus: Corpus, preset: str) -> dict[str, Any]:
     tokens = len(corpus.tokens)
+    passes = np.clip(5 * (10_000_000 / tokens) ** 0.4, 5, 30)  # small texts need more to learn as much
     return {
         "dim": (100 if tokens > 100_000 else 50) * (2 if preset == "thorough" and tokens > 5_000_000 else 1),
         "min_count": 5 if tokens > 200_000 else 2 if tokens > 10_000 else 1,
         "sample": 1e-4 if tokens > 1_000_000 else 1e-3 if tokens > 10_000 else 0.0,
-        "epochs": _epochs(5 * (10_000_000 / tokens) ** 0.4, 5, 50, preset),
+        "window": 5 if tokens > 5_000_000 else 10,
+        "epochs": round(passes * _EFFORT[preset]),
+        "lr": Settings.lr if tokens > 1_000_000 else _rate(preset),
     }
 
 
-def _for_ids(corpus: Corpus, preset: str) -> dict[str, Any]:
+def _for_ids(corpus: Corpus, preset: str, cbow: bool) -> dict[str, Any]:
+    """An item needs about 130 visits to find its place. Many more, and it learns the accidents of this data."""
     tokens, items = len(corpus.tokens), len(corpus.vocabulary)
+    passes = np.clip(130 * items / tokens, np.clip(100_000_000 / tokens, 1, 5), 30) * (2 if cbow else 1)
     return {
         "dim": 100 if items > 2000 else 50 if items > 100 else 20,
         "min_count": 1,
         "window": 10 if corpus.unordered else 5,
-        "epochs": _epochs(5_000_000 / tokens, 2, 30, preset),
+        "epochs": max(round(passes * _EFFORT[preset]), 1),
+        "lr": _rate(preset),
     }
 
 
-def _epochs(wanted: float, fewest: int, most: int, preset: str) -> int:
-    """Small data needs more passes to learn as much."""
-    return max(1, round(np.clip(wanted, fewest, most) * _EFFORT[preset]))
+def _rate(preset: str) -> float:
+    """Where more training would overfit, more passes take finer steps instead of going further."""
+    return round(Settings.lr / _EFFORT[preset], 3)

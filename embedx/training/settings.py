@@ -2,9 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from embedx.errors import EmbedxError
 from embedx.options import check_options, option
+
+if TYPE_CHECKING:
+    from embedx.embedding.parts import Ngrams
 
 ENGINES = {"native": "embedx", "gensim": "gensim", "fasttext": "fastText"}
 LOSSES = {"ns": "Negative sampling", "hs": "Hierarchical softmax", "softmax": "Full softmax"}
@@ -24,7 +28,12 @@ class Settings:
     subwords: bool = option(
         False, "Subwords", "Also learn from pieces of words, so that misspelled and unseen words get vectors."
     )
-    engine: str = option("native", "Engine", "What does the training: embedx is the fastest, and the others are there to compare.", choices=ENGINES)
+    engine: str = option(
+        "native",
+        "Engine",
+        "What does the training: embedx is the fastest, and the others are there to compare.",
+        choices=ENGINES,
+    )
     dim: int = option(100, "Dimension", "How many numbers describe each item.", low=1, high=2000)
     window: int = option(5, "Window", "How many items on each side count as an item's context.", low=1, high=1000)
     epochs: int = option(5, "Epochs", "How many times training goes through the data.", low=1, high=10_000)
@@ -65,6 +74,12 @@ class Settings:
             raise EmbedxError(
                 f"The engine {self.engine} lacks the loss {self.loss}. Use the engine {engine_for(self.loss)}."
             )
+
+    @property
+    def ngrams(self) -> "Ngrams | None":
+        from embedx.embedding.parts import Ngrams
+
+        return Ngrams(self.min_n, self.max_n, self.buckets) if self.subwords else None
 
 
 def engine_for(loss: str) -> str:

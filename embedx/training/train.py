@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from embedx import arrays
 from embedx.corpus.corpus import Corpus
 from embedx.embedding.model import Model
 from embedx.embedding.vocabulary import Vocabulary
@@ -18,14 +19,27 @@ from embedx.training.settings import Settings
 def train_model(corpus: Corpus, settings: Settings, scratch: Path, progress: Progress = silent) -> Model:
     """`scratch` is a folder for an engine's temporary files, which hold the user's data."""
     vocabulary = kept_vocabulary(corpus, settings.min_count)
+    if settings.subwords and vocabulary.parts is not None:
+        raise EmbedxError(
+            "These items are already made of their tags, so they cannot have subwords too. Turn those off."
+        )
     progress(Step("Getting ready to train"))
     engine = import_module(f"embedx.training.{settings.engine}_engine")
     started = time.perf_counter()
     model: Model = engine.fit(corpus, vocabulary, settings, scratch, progress)
-    if not np.isfinite(model.vectors).all():
+    if not max(model.vectors.max(), -model.vectors.min()) < 1e4:  # also true of NaN
         raise diverged(settings)
     model.origin.update(settings=asdict(settings), seconds=time.perf_counter() - started, tokens=len(corpus.tokens))
     return model
+
+
+def warm_up() -> None:
+    """Load the native kernel, or compile it the first time, by training on two tokens."""
+    ones = np.ones(2, np.int64)
+    vocabulary = Vocabulary(arrays.from_texts("ab"), ones, ones, {})
+    tokens, offsets = np.arange(2, dtype=np.int32), np.array([0, 2], np.int64)
+    tokens.flags.writeable = offsets.flags.writeable = False  # like a stored corpus; Numba tells the two apart
+    train_model(Corpus(tokens, offsets, vocabulary, False, {}, []), Settings(epochs=1, threads=1), Path())
 
 
 def kept_vocabulary(corpus: Corpus, min_count: int) -> Vocabulary:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from embedx.embedding.vocabulary import Vocabulary
-from embedx.frequency.tags import TagCounts
+from embedx.frequency.counts import TagCounts
 from embedx.ui.colors import ACCENT, Group
 from embedx.ui.text import plotted
 
@@ -125,4 +125,14 @@ def cdf_figure(counted: TagCounts) -> go.Figure:
         height=490,
         xaxis={"type": "log", "title": "Rows with the tag", "dtick": "D2", "minorloglabels": "complete"},
         yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": "Tags on at most that many rows"},
+    )
+
+
+def loss_figure(curve: list[tuple[float, float]], epochs: int | None) -> go.Figure:
+    x, y = zip(*curve, strict=True)
+    line = go.Scatter(
+        x=x, y=y, mode="lines", line_color=ACCENT, hovertemplate="epoch %{x:.2f}: %{y:.3f}<extra></extra>"
+    )
+    return go.Figure(line).update_layout(
+        height=220, xaxis={"title": "Epoch", "range": [0, epochs or x[-1]]}, yaxis_title="Loss"
     )

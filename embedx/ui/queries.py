@@ -22,7 +22,7 @@ def ask_item(model: Model, label: str, key: str, start: str, formulas: bool = Fa
         matches = [vocabulary.names[row] for row in vocabulary.search(term, 8)]
         try:
             model.vector(term)
-            st.info(f"{plain(quoted(term))} was not in the data, so its vector is made from its pieces.")
+            st.info(f"{plain(quoted(term))} was not in the data, so its vector is made from its parts.")
         except EmbedxError:
             usable = False
             advice = "Did you mean one of these?" if matches else "Check the spelling, or type a part of it."

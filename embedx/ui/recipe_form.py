@@ -173,6 +173,7 @@ class RecipeForm:
     def _details(self, recipe: Recipe) -> Recipe:
         """The details are suggested afresh when the columns that they depend on change."""
         bare = self.last and replace(self.last, where=(), details=None, label=None)
+        bare = replace(bare, tags=None) if isinstance(bare, Sequences) else bare
         last = self.last if self.last and bare == recipe else recipe
         with errors_shown():
             columns = _columns(self.id, recipe.join, self.dataset)
@@ -189,8 +190,19 @@ class RecipeForm:
                 start = _index(list(labels), last.label, 0)
                 key = self.key(f"label_{details}")
                 label = st.selectbox("Which one holds their names?", labels, start, labels.__getitem__, key=key)
+                recipe = replace(recipe, tags=self._tags(details))
             return replace(recipe, details=tuple(details), label=label)
         st.stop()
+
+    def _tags(self, details: list[str]) -> str | None:
+        return st.selectbox(
+            "Build each item from its tags too?",
+            details,
+            _index(details, getattr(self.last, "tags", None)),
+            key=self.key(f"tags_{details}"),
+            placeholder="No: learn from the IDs alone",
+            help="Rare items then borrow from others with the same tags, and each tag gets a vector of its own.",
+        )
 
     def _filters(self, join: Join | None) -> tuple[Filter, ...]:
         columns = _columns(self.id, join, self.dataset)

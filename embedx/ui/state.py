@@ -37,8 +37,7 @@ def chosen(shelf: Shelf, entries: list[Entry]) -> Entry | None:
     if wanted and not entry:
         st.warning(f"The {noun} that was chosen is no longer here; it may have been deleted.", icon=":material/info:")
     entry = entry or next(iter(entries), None)
-    choose(noun, entry and entry.id)
-    st.session_state[f"linked_{noun}"] = entry and entry.id
+    st.session_state[f"chosen_{noun}"] = st.session_state[f"linked_{noun}"] = entry.id if entry else None
     if entry and linked != entry.id:
         st.query_params[noun] = entry.id
     elif linked and not entry:

@@ -1,9 +1,12 @@
 """Trainings under way, and how the last one ended."""
 
+from typing import Any
+
 import streamlit as st
 
 from embedx.errors import counted
-from embedx.ui import state
+from embedx.training.watching import glimpse
+from embedx.ui import figures, state
 from embedx.ui.progress import watch
 from embedx.ui.text import plain, show_error
 from embedx.ui.widgets import download_vectors
@@ -18,7 +21,9 @@ def show_trainings() -> bool:
     for job in active:
         with st.container(border=True):
             st.subheader(plain(job.title), anchor=False)
-            watch(job)
+            watch(
+                job, lambda now: _show_learning(now.live, now.id, now.arguments.get("settings", {}).get("epochs")), 0.5
+            )
             st.caption("You can change page or close this tab; the training goes on.")
     ended = [job for job in trainings if job.task == "train" and not job.active]
     return (bool(ended) and _show_end(ended[-1], bool(active))) or bool(active)
@@ -54,4 +59,19 @@ def _show_result(entry: Entry) -> bool:
             if st.button("Find neighbors", icon=":material/hub:"):
                 state.open_model(entry, "neighbors")
             download_vectors(entry)
+        _show_learning(glimpse(model, entry.about.get("watched", [])), entry.id)
     return True
+
+
+def _show_learning(live: dict[str, Any], key: str, epochs: int | None = None) -> None:
+    if not live:
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        if live["loss"]:
+            figures.show(figures.loss_figure(live["loss"], epochs), f"loss_{key}", displayModeBar=False)
+            st.caption("The loss is how wrong its guesses are. It falls as the model learns.")
+        else:
+            st.caption("Only the embedx engine reports a loss curve.")
+    for item, nearest in live["neighbors"].items():
+        right.markdown(f"Nearest to **{plain(item)}**  \n:gray[{plain(' · '.join(nearest))}]")

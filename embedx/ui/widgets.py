@@ -26,7 +26,7 @@ def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
     if option.choices:
         titles = option.choices
         return st.segmented_control(
-            option.title, titles, default=value, format_func=titles.get, required=True, **common
+            option.title, titles, default=value, format_func=titles.__getitem__, required=True, **common
         )
     if isinstance(value, bool):
         return st.toggle(option.title, value, **common)

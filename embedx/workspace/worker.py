@@ -14,7 +14,9 @@ from embedx.workspace.shelf import Entry, write_json
 from embedx.workspace.store import Workspace
 
 
-def _train(workspace: Workspace, progress: Progress, dataset: str, recipe: dict, settings: dict, name: str) -> Entry:
+def _train(
+    workspace: Workspace, progress: Progress, dataset: str, recipe: dict, settings: dict, name: str, watched: list[str]
+) -> Entry:
     from embedx.corpus.recipes import Recipe
     from embedx.training.settings import Settings
     from embedx.workspace.datasets import Dataset
@@ -23,7 +25,9 @@ def _train(workspace: Workspace, progress: Progress, dataset: str, recipe: dict,
     entry = workspace.datasets.get(dataset)
     if entry is None:
         raise EmbedxError("The dataset was deleted before training began. Add the file again.")
-    return train_and_keep(Dataset(workspace, entry), Recipe.from_dict(recipe), Settings(**settings), name, progress)[0]
+    return train_and_keep(
+        Dataset(workspace, entry), Recipe.from_dict(recipe), Settings(**settings), name, progress, watched=watched
+    )[0]
 
 
 def _example(workspace: Workspace, progress: Progress, key: str) -> Entry:
@@ -50,15 +54,26 @@ class _Reporter:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.label = ""
-        self.began = self.written = 0.0
+        self.began = self.written = self.glimpsed = 0.0
+        self.live: dict[str, Any] = {}
 
     def __call__(self, step: Step) -> None:
         now = time.monotonic()
         if step.label != self.label:
             self.label, self.began, self.written = step.label, now, 0.0
+        if step.snapshot and now - self.glimpsed > 0.5 and (watched := self.job.arguments.get("watched")) is not None:
+            from embedx.training.watching import glimpse
+
+            self.live, self.glimpsed = glimpse(step.snapshot(), watched), now
         if now - self.written > 0.15:
             self.written = now
-            self.write(status="running", label=step.label, done=step.done, left=time_left(step.done, now - self.began))
+            self.write(
+                status="running",
+                label=step.label,
+                done=step.done,
+                left=time_left(step.done, now - self.began),
+                live=self.live,
+            )
 
     def write(self, **state: Any) -> None:
         write_json(self.job.folder / "state.json", state)

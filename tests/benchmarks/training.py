@@ -39,7 +39,9 @@ def flags(settings):
 
 
 def run_embedx(home, arguments, settings, **environment):
-    cost = measure("-m", "embedx", "train", *arguments, "--name", "m", *flags(settings), EMBEDX_HOME=home, **environment)
+    cost = measure(
+        "-m", "embedx", "train", *arguments, "--name", "m", *flags(settings), EMBEDX_HOME=home, **environment
+    )
     workspace = Workspace(home)
     return cost, workspace.model(workspace.models.find("m"))
 
@@ -88,7 +90,10 @@ def compare(name, data, seeds, folder):
             theirs.append((cost, scores(vocabulary, vectors)))
     print(name)
     peer, own = summary("fastText" if settings.get("subwords") else "gensim", theirs), summary("embedx", ours)
-    print(f"  {peer / own:.1f}x; with nothing compiled yet, {cold.seconds:.2f} s and {peer / cold.seconds:.1f}x", flush=True)
+    print(
+        f"  {peer / own:.1f}x; with nothing compiled yet, {cold.seconds:.2f} s and {peer / cold.seconds:.1f}x",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":

@@ -35,13 +35,15 @@ def test_training_outlives_the_page_and_reports_its_end(visitor, write, workspac
     visitor.page.get_by_text("Expert settings").click()
     visitor.type("Minimum count", "99999")
     visitor.sees("removes everything")
-    for label, value in {"Minimum count": "1", "Epochs": "10000", "Dimension": "900", "Threads": "1"}.items():
+    for label, value in {"Minimum count": "1", "Epochs": "10000", "Dimension": "200", "Threads": "1"}.items():
         visitor.type(label, value)
     visitor.click("Train")
     visitor.sees(re.compile(r"Training: .* left"))
     visitor.page.goto("about:blank")
     visitor.open("train")
     visitor.sees(re.compile(r"Training: .* left"))
+    visitor.sees("Nearest to Task")
+    visitor.sees("The loss is how wrong")
     psutil.Process(Jobs(workspace).all()[0].pid).kill()
     visitor.sees("stopped before it finished")
     visitor.page.get_by_text("Expert settings").click()

@@ -1,7 +1,8 @@
 import pytest
 
+from embedx.datasets.tags import suggest_separator
 from embedx.frequency.cloud import draw_cloud
-from embedx.frequency.tags import count_tags, suggest_separator
+from embedx.frequency.counts import count_tags
 from tests.helpers import INPUTS
 
 

@@ -52,8 +52,9 @@ def test_the_end_of_a_very_long_sentence_is_trained(write, engine):
 
 
 @every_engine
-def test_one_thread_and_a_seed_repeat(write, engine):
-    path, settings = write(topic_rows()), HOMEWORK | {"engine": engine, "threads": 1, "epochs": 3, "unordered": True}
+@pytest.mark.parametrize("more", [{"unordered": True}, {"model": "cbow", "subwords": True, "window": 20}])
+def test_one_thread_and_a_seed_repeat(write, engine, more):
+    path, settings = write(topic_rows()), HOMEWORK | {"engine": engine, "threads": 1, "epochs": 3} | more
     first, again, other = (embedx.train(path, f"m{i}", **settings, seed=s).vectors for i, s in enumerate([1, 1, 2]))
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
@@ -98,3 +99,19 @@ def test_a_minimum_count_that_removes_everything(write):
 def test_wrong_settings(write, settings, message):
     with pytest.raises(EmbedxError, match=message):
         embedx.train(write("a b c", "a.txt"), "m", **settings)
+
+
+@every_engine
+def test_unseen_combinations_of_tags(write, engine):
+    rows = [
+        f"{row},t{int(row.split(',')[1][1:]) // 10} s{row.split(',')[1][-1]}" for row in topic_rows().splitlines()[1:]
+    ]
+    embedx.train(
+        write("homework,exercise,name,part,tags\n" + "\n".join(rows)), "m", **HOMEWORK, tags="tags", engine=engine
+    )
+    model = embedx.load("m")
+    assert {int(n.item[1:]) // 10 for n in model.neighbors("tags t4, s1, s2", 5)} == {4}
+    assert model.vector("tags t4, s1") == pytest.approx((model.compose(["t4"]) + model.compose(["s1"])) / 2, abs=1e-6)
+    assert {int(n.item[1:]) // 10 for n in model.neighbors("e12 - tag t1 + tag t3", 3)} == {3}
+    with pytest.raises(EmbedxError, match="no “tag t9”"):
+        model.neighbors("tags t4, t9")

@@ -22,7 +22,9 @@ def submit(jobs, add):
 
     def submit(name, **settings):
         settings = asdict(Settings(**settings))
-        return jobs.submit("train", name, "training", dataset=dataset, recipe=recipe, settings=settings, name=name)
+        return jobs.submit(
+            "train", name, "training", dataset=dataset, recipe=recipe, settings=settings, name=name, watched=["e1"]
+        )
 
     return submit
 

@@ -19,15 +19,6 @@ class Composition:
     key_rows: np.ndarray
     height: int  # of the matrix
 
-    def shares(self, frequencies: np.ndarray, window: int) -> np.ndarray:
-        """How much of a token's change each of its rows takes: all of it, unless the row is very common.
-
-        The tokens in a window change apart from each other, so a part that many of them hold would be corrected
-        many times for one error, and swing. `frequencies` are the tokens' shares of the corpus.
-        """
-        load = np.bincount(self.rows, np.repeat(frequencies, np.diff(self.starts)) * self.weights, self.height)
-        return (1 / np.maximum(1, 2 * window * load)).astype(np.float32)[self.rows]
-
 
 def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True) -> Composition:
     """Token `owners[i]` has the part numbered `parts[i]`, and with `own`, each also has a part that is itself.

@@ -4,11 +4,11 @@ Every setting is a value at run time, so one compilation serves all of them.
 """
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
-from embedx.training.native.plan import AHEAD, Plan, Scratch
+from embedx.training.native.plan import AHEAD, CBOW_REPEATS, CROWD_PLACES, Plan, Scratch
 from embedx.training.native.sampling import below, draw, random_bits, select, shuffle
-from embedx.training.native.updates import BLOCK, GROUP, blend, contrast, fetch, inner, spread
+from embedx.training.native.updates import GROUP, blend, contrast, fetch, inner, spread
 
 
 @inner
@@ -22,57 +22,90 @@ def _aim(plan: Plan, scratch: Scratch, i: int, salt: int) -> None:
 
 
 @inner
+def _crowd(plan: Plan, row: int) -> int:
+    """An input row's place among the counts of holders: its number, wrapped. Sharing a place does little harm."""
+    return uint64((row - plan.inputs) * plan.rows_per_byte >> 32) & uint64(CROWD_PLACES - 1)
+
+
+@inner
 def _enter(plan: Plan, scratch: Scratch, i: int, count: int) -> None:
     """Position `i` comes into the window. A token with parts is composed in a slot, and trained there."""
-    token = scratch.chosen[i]
+    token, coming = scratch.chosen[i], scratch.chosen[min(i + 2 * AHEAD, count - 1)]
     if plan.has_parts:
-        soon, later = scratch.chosen[min(i + 1, count - 1)], plan.starts[scratch.chosen[min(i + 3, count - 1)]]
-        for table, width in ((plan.parts.ctypes.data, 8), (plan.weights.ctypes.data, 4), (plan.shares.ctypes.data, 4)):
-            fetch(np.int64(table) + width * later, 24 * width)
-        for part in range(plan.starts[soon], plan.starts[soon + 1]):
-            fetch(plan.parts[part], plan.size)
+        fetch(np.int64(plan.parts.ctypes.data) + 8 * plan.starts[coming], 192)
+        fetch(np.int64(plan.weights.ctypes.data) + 4 * plan.starts[coming], 128)
+        following = scratch.chosen[min(i + 1, count - 1)]
+        for row in plan.parts[plan.starts[following] : plan.starts[following + 1]]:
+            fetch(row, plan.size)
+        entries = slice(plan.starts[token], plan.starts[token + 1])
         scratch.sources[i] = scratch.slots + 2 * plan.size * (i & scratch.slot_mask)
-        blend(plan.parts, plan.weights, plan.starts[token], plan.starts[token + 1], 1.0, plan.size, scratch.sources[i])
+        blend(plan.parts[entries], plan.weights[entries], 1.0, plan.size, scratch.sources[i])
+        for row in plan.parts[entries]:
+            scratch.holders[_crowd(plan, row)] += 1
     else:
         scratch.sources[i] = plan.inputs + token * plan.size
-        fetch(scratch.sources[i], plan.size)
+        scratch.holders[_crowd(plan, scratch.sources[i])] += 1
+        fetch(plan.inputs + coming * plan.size, plan.size)
 
 
 @inner
 def _leave(plan: Plan, scratch: Scratch, i: int) -> None:
-    token = scratch.chosen[i]
-    spread(plan.parts, plan.shares, plan.starts[token], plan.starts[token + 1], plan.size, scratch.sources[i])
+    """Each part takes the token's whole change, unless several others in the window hold that part too.
+
+    They are all correcting it for the same error, and it would swing ever wider.
+    """
+    if plan.has_parts:
+        rows = plan.parts[plan.starts[scratch.chosen[i]] : plan.starts[scratch.chosen[i] + 1]]
+        for k in range(len(rows)):
+            others = scratch.holders[_crowd(plan, rows[k])] - 1
+            scratch.holders[_crowd(plan, rows[k])] = others
+            scratch.shares[k] = np.float32(1) / np.float32(max(others, 1))
+        spread(rows, scratch.shares, plan.size, scratch.sources[i])
+    else:
+        scratch.holders[_crowd(plan, scratch.sources[i])] -= 1
 
 
 @inner
-def _predict(plan: Plan, scratch: Scratch, sources: np.ndarray, first: int, last: int, i: int, rate: float) -> float:
+def _predict(plan: Plan, scratch: Scratch, sources: np.ndarray, i: int, rate: float) -> float:
     """Teach the sources to tell position `i` from its negatives. Returns the loss."""
     loss = 0.0
     for group in range(0, plan.negative + 1, GROUP):
         targets, used = scratch.targets[i % AHEAD, group:], 0
         for k in range(GROUP):
             used |= (targets[k] != scratch.unused) << k
-        for block in range(first, last, BLOCK):
-            end = min(block + BLOCK, last)
-            loss += contrast(sources, block, end, targets, group == 0, used, rate, plan.size, scratch.pulls)
+        for block in range(0, len(sources), plan.block):
+            loss += contrast(
+                sources[block : block + plan.block], targets, group == 0, used, rate, plan.size, scratch.pulls
+            )
     return loss
+
+
+@inner
+def _average(plan: Plan, scratch: Scratch, first: int, i: int, context: np.ndarray, own: int) -> None:
+    """CBOW's input. A token that is in the context many times gets the change as often, so then the change shrinks."""
+    total, repeats = 0.0, 0
+    for k in range(len(context)):
+        position = first if first + 1 + k == i else first + 1 + k
+        scratch.says[k] = plan.says[scratch.chosen[position]] if plan.has_parts else 1.0
+        total += scratch.says[k]
+        if not plan.has_parts:  # with parts, each position has a slot of its own
+            repeats += scratch.holders[_crowd(plan, context[k])] - (context[k] == own)
+    scratch.shares[: len(context)] = min(CBOW_REPEATS * len(context) / max(repeats, 1), 1)
+    blend(context, scratch.says, 1 / total, plan.size, scratch.mean[0])
 
 
 @inner
 def _learn(plan: Plan, scratch: Scratch, first: int, i: int, last: int, rate: float) -> float:
     """Train position `i` on its context, the rest of `first:last`."""
-    sources, own = scratch.sources, scratch.sources[i]
-    sources[i] = sources[first]  # which leaves the context in one piece, without the token itself
+    own = scratch.sources[i]
+    scratch.sources[i] = scratch.sources[first]  # which leaves the context in one piece, without the token itself
+    context = scratch.sources[first + 1 : last]
     if plan.cbow:
-        total = 0.0
-        for j in range(first + 1, last):
-            scratch.says[j - first - 1] = plan.says[scratch.chosen[first if j == i else j]] if plan.has_parts else 1.0
-            total += scratch.says[j - first - 1]
-        blend(sources[first + 1 :], scratch.says, 0, last - first - 1, 1 / total, plan.size, scratch.mean[0])
-    loss = _predict(plan, scratch, scratch.mean if plan.cbow else sources, 0 if plan.cbow else first + 1, 1 if plan.cbow else last, i, rate)
+        _average(plan, scratch, first, i, context, own)
+    loss = _predict(plan, scratch, scratch.mean if plan.cbow else context, i, rate)
     if plan.cbow:
-        spread(sources[first + 1 :], scratch.ones, 0, last - first - 1, plan.size, scratch.mean[0])
-    sources[i] = own
+        spread(context, scratch.shares, plan.size, scratch.mean[0])
+    scratch.sources[i] = own
     return loss
 
 
@@ -97,10 +130,10 @@ def train_span(
         while aimed < min(i + AHEAD, last):
             _aim(plan, scratch, aimed, salts[2])
             aimed += 1
-        while plan.has_parts and left < max(begin, i - window):
+        while left < max(begin, i - window):
             _leave(plan, scratch, left)
             left += 1
-        while entered < (min(i + window + 1, ends[sentence]) if plan.has_parts else min(i + window + AHEAD, count)):
+        while entered < min(i + window + 1, ends[sentence]):
             _enter(plan, scratch, entered, count)
             entered += 1
         reach = 1 + below(random_bits(salts[2], 128 * i), window)  # nearer context counts more, as in word2vec
@@ -108,7 +141,7 @@ def train_span(
         if high - low > 1:
             loss += _learn(plan, scratch, low, i, high, np.float32(rates[0] + slope * i))
             predictions += 1 if plan.cbow else high - low - 1
-    while plan.has_parts and left < entered:
+    while left < entered:
         _leave(plan, scratch, left)
         left += 1
     return loss, predictions
@@ -118,12 +151,13 @@ def train_span(
 def blend_tokens(plan: Plan, first: int, last: int, rows: int) -> None:
     """Compose these tokens into the rows at this address. It writes one row more, as a slot is two."""
     for token in range(first, last):
-        blend(plan.parts, plan.weights, plan.starts[token], plan.starts[token + 1], 1.0, plan.size, rows + (token - first) * plan.size)
+        entries = slice(plan.starts[token], plan.starts[token + 1])
+        blend(plan.parts[entries], plan.weights[entries], 1.0, plan.size, rows + (token - first) * plan.size)
 
 
 @njit(_nrt=False, error_model="numpy", cache=True)
 def fill_alias(mass: np.ndarray, table: np.ndarray) -> None:
-    """`mass` never rises and has a mean of 1. From the rarest on, each token is topped up by the last with a surplus."""
+    """`mass` never rises and has a mean of 1. From the rarest on, a token is topped up by the last with a surplus."""
     giver = 0
     while giver + 1 < len(mass) and mass[giver + 1] >= 1:
         giver += 1

@@ -5,7 +5,7 @@ import numpy as np
 from embedx.corpus.corpus import Corpus
 from embedx.training.native.composition import Composition
 from embedx.training.native.kernel import blend_tokens, fill_alias
-from embedx.training.native.plan import AHEAD, Plan, Scratch
+from embedx.training.native.plan import AHEAD, CROWD_PLACES, Plan, Scratch
 from embedx.training.native.simd import LANES
 from embedx.training.native.updates import BLOCK, GROUP
 from embedx.training.settings import Settings
@@ -34,6 +34,12 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
     return table
 
 
+def block_size(noise: np.ndarray, rate: float) -> int:
+    """Summed steps overshoot at a high rate, or when so few tokens are common that the same rows recur in a step."""
+    variety = noise.sum() ** 2 / (noise**2).sum()
+    return int(np.clip(0.51 / rate * min(variety / 50, 1), 1, BLOCK))
+
+
 class Network:
     """Owns the memory that the kernel knows only by address."""
 
@@ -47,24 +53,26 @@ class Network:
             block = self.inputs[start : start + _BLOCK_ROWS, : settings.dim]
             block[:] = (2 * random.random(block.shape, np.float32) - 1) / settings.dim
         chances, size = keep_chances(counts, settings.sample), self.inputs.strides[0]
+        noise = counts ** (0.5 if composition else 0.75)  # as in fastText and in word2vec
         no_numbers = np.empty(0, np.float32)
         self.plan = Plan(
             tokens=corpus.tokens,
             offsets=corpus.offsets,
             keep=np.append(np.ceil(chances * 2**31), 0).astype(np.uint32),
-            alias=alias_table(counts ** (0.5 if composition else 0.75)),  # as in fastText and in word2vec
+            alias=alias_table(noise),
             inputs=self.inputs.ctypes.data,
             outputs=self.outputs.ctypes.data,
             size=size,
+            rows_per_byte=-(-(2**32) // size),
             window=settings.window,
             negative=settings.negative,
+            block=block_size(noise, settings.lr),
             cbow=settings.model == "cbow",
             unordered=corpus.unordered,
             has_parts=composition is not None,
             starts=composition.starts if composition else np.empty(0, np.int64),
             parts=self.inputs.ctypes.data + size * (composition.rows if composition else no_numbers).astype(np.int64),
             weights=composition.weights if composition else no_numbers,
-            shares=composition.shares(counts * chances / (counts @ chances), settings.window) if composition else no_numbers,
             says=composition.sizes if composition else no_numbers,
             stop=np.zeros(1, np.uint8),
         )
@@ -84,7 +92,8 @@ class Network:
             pulls=pulls.ctypes.data,
             mean=np.array([unused + plan.size], np.int64),
             says=np.ones(2 * plan.window, np.float32),
-            ones=np.ones(2 * plan.window, np.float32),
+            shares=np.ones(np.diff(plan.starts).max(initial=2 * plan.window), np.float32),
+            holders=np.zeros(CROWD_PLACES, np.int32),
             slots=unused + 3 * plan.size,
             slot_mask=slots - 1,
         )

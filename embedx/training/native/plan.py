@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 AHEAD = 4  # positions whose rows are being fetched while one is trained
+CROWD_PLACES = 1 << 13
+CBOW_REPEATS = 3  # how often, on average, a token can be in a context before steps are shortened
 
 
 class Plan(NamedTuple):
@@ -17,15 +19,16 @@ class Plan(NamedTuple):
     inputs: int  # the address of the matrix
     outputs: int
     size: int  # bytes in a row
+    rows_per_byte: int  # times 2**32, to divide by multiplying
     window: int
     negative: int
+    block: int  # sources that take one step together
     cbow: bool
     unordered: bool
     has_parts: bool
-    starts: np.ndarray  # token t has the entries starts[t]:starts[t + 1] of the next three
+    starts: np.ndarray  # token t has the entries starts[t]:starts[t + 1] of the next two
     parts: np.ndarray  # addresses of input rows
     weights: np.ndarray  # in the token's vector
-    shares: np.ndarray  # of the token's change
     says: np.ndarray  # each token's weight in CBOW's mean, which as in fastText is over all the parts in the context
     stop: np.ndarray  # set its one byte to cancel
 
@@ -41,6 +44,7 @@ class Scratch(NamedTuple):
     pulls: int
     mean: np.ndarray  # holds the address of CBOW's slot
     says: np.ndarray  # of the context at hand
-    ones: np.ndarray
+    shares: np.ndarray  # of a change, for the rows at hand
+    holders: np.ndarray  # how many tokens in the window hold each input row
     slots: int  # a ring of slots for the tokens in the window
     slot_mask: int

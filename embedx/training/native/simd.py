@@ -57,7 +57,9 @@ def _emits(returns: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]
 def _call(builder: Any, name: str, *values: Any) -> Any:
     kind = values[0].type
     signature = ir.FunctionType(kind, [kind] * len(values))
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{kind.count}f32"), values)
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{kind.count}f32"), values
+    )
 
 
 def _pick(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
@@ -146,7 +148,9 @@ def sums(builder: Any, six: Any) -> Any:
 def total(builder: Any, vector: Any) -> Any:
     for half in (4, 2, 1):
         lanes = list(range(2 * half))
-        vector = builder.fadd(_pick(builder, vector, vector, lanes[:half]), _pick(builder, vector, vector, lanes[half:]))
+        vector = builder.fadd(
+            _pick(builder, vector, vector, lanes[:half]), _pick(builder, vector, vector, lanes[half:])
+        )
     return builder.extract_element(vector, _INT(0))
 
 

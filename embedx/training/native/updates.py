@@ -7,7 +7,7 @@ from embedx.training.native import simd
 from embedx.training.native.simd import STEP, fma, load, load_one, store, wide
 
 GROUP = 6  # targets handled together: by default, the true one and five negatives
-BLOCK = 10  # sources that take one step together; more would overshoot
+BLOCK = 10  # the most sources that take one step together
 # Without Numba's runtime there is no reference counting, and no allocation either.
 inner = njit(_nrt=False, error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
@@ -20,9 +20,15 @@ def fetch(row: int, size: int) -> None:
 
 @inner
 def contrast(
-    sources: np.ndarray, first: int, last: int, targets: np.ndarray, true: int, used: int, rate: float, size: int, pulls: int
+    sources: np.ndarray,
+    targets: np.ndarray,
+    true: int,
+    used: int,
+    rate: float,
+    size: int,
+    pulls: int,
 ) -> float:
-    """One gradient step of the logistic loss between each of `sources[first:last]` and each of six targets.
+    """One gradient step of the logistic loss between each of the sources and each of six targets.
 
     `true` and `used` have a bit for each target. `pulls` is the address of room for 8 * BLOCK floats. Returns the
     loss before the step.
@@ -31,7 +37,7 @@ def contrast(
     mask, zero, loss = simd.ones_at(used), wide(0.0), simd.eight(0.0)
     sign = fma(simd.ones_at(true), simd.eight(-2.0), simd.eight(1.0))  # flips the score of the true target
     scale = sign * mask * simd.eight(-rate)
-    count, sources = last - first, sources[first:]
+    count = len(sources)
     for i in range(count):
         source = sources[i]
         a0 = a1 = a2 = a3 = a4 = a5 = zero
@@ -44,7 +50,14 @@ def contrast(
         loss = fma(cost, mask, loss)
     # One slice of the six targets stays in registers while every source passes by.
     for at in range(0, size, STEP):
-        y0, y1, y2, y3, y4, y5 = load(t0 + at), load(t1 + at), load(t2 + at), load(t3 + at), load(t4 + at), load(t5 + at)
+        y0, y1, y2, y3, y4, y5 = (
+            load(t0 + at),
+            load(t1 + at),
+            load(t2 + at),
+            load(t3 + at),
+            load(t4 + at),
+            load(t5 + at),
+        )
         a0 = a1 = a2 = a3 = a4 = a5 = zero
         for i in range(count):
             x, p = load(sources[i] + at), pulls + 32 * i
@@ -65,22 +78,20 @@ def _add(change: simd.Vector, address: int) -> None:
 
 
 @inner
-def blend(rows: np.ndarray, weights: np.ndarray, first: int, last: int, scale: float, size: int, slot: int) -> None:
+def blend(rows: np.ndarray, weights: np.ndarray, scale: float, size: int, slot: int) -> None:
     """Put a weighted sum of rows in a slot. A slot is two rows: one to train, and one to measure its change by."""
-    rows, weights = rows[first:], weights[first:]
     for at in range(0, size, STEP):
         total = wide(0.0)
-        for i in range(last - first):
+        for i in range(len(rows)):
             total = fma(wide(weights[i]), load(rows[i] + at), total)
         store(total * wide(scale), slot + at)
         store(total * wide(scale), slot + size + at)
 
 
 @inner
-def spread(rows: np.ndarray, shares: np.ndarray, first: int, last: int, size: int, slot: int) -> None:
+def spread(rows: np.ndarray, shares: np.ndarray, size: int, slot: int) -> None:
     """Give each row its share of a slot's change."""
-    rows, shares = rows[first:], shares[first:]
     for at in range(0, size, STEP):
         change = load(slot + at) - load(slot + size + at)
-        for i in range(last - first):
+        for i in range(len(rows)):
             store(fma(wide(shares[i]), change, load(rows[i] + at)), rows[i] + at)
