@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from embedx.embedding.model import Model
 from embedx.embedding.vocabulary import Vocabulary
 
@@ -18,5 +20,6 @@ def telling_items(vocabulary: Vocabulary, most: int = 3) -> list[str]:
 def glimpse(model: Model, watched: Sequence[str]) -> dict[str, Any]:
     """The loss curve so far, and the nearest items to each watched one, as JSON holds them."""
     known = [item for item in watched if model.vocabulary.lookup(item) is not None]
-    neighbors = {item: [n.name for n in model.neighbors(item, 5)] for item in known}
+    with threadpool_limits(1):  # BLAS's other threads would go on spinning, on the cores that train
+        neighbors = {item: [n.name for n in model.neighbors(item, 5)] for item in known}
     return {"loss": model.origin.get("loss", []), "neighbors": neighbors}

@@ -63,4 +63,4 @@ def frequency_groups(vocabulary: Vocabulary, size: int) -> list[Group]:
 
 
 def _scale(steps: int) -> list[str]:
-    return sample_colorscale("Viridis", list(np.linspace(0.93, 0.15, max(steps, 2))))
+    return sample_colorscale("Viridis", list(np.linspace(0.85, 0.15, max(steps, 2))))
