@@ -1,7 +1,7 @@
 """The Python API. Each function imports what it needs when called, so that `import embedx` is instant."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,52 +22,83 @@ FilePath = str | PathLike[str]
 
 
 def train(
-    file: FilePath,
+    file: FilePath | Sequence[FilePath],
     name: str,
     *,
-    text: str | Sequence[str] = (),
-    item: str | None = None,
-    group: str | None = None,
-    order: str | None = None,
-    unordered: bool = False,
-    dates: str | None = None,
-    tags: str | None = None,
     join: FilePath | None = None,
-    on: str | None = None,
-    where: str | Sequence[str] | Mapping[str, object] = (),
-    details: str | Sequence[str] | None = None,
-    label: str | None = None,
-    skip_bad_rows: bool = False,
+    like: str | None = None,
     preset: str = "balanced",
     replace: bool = False,
     progress: Progress = silent,
-    **settings: Any,
+    **options: Any,
 ) -> "Model":
-    """Train on a file and keep the model in the workspace. The arguments are those of `embedx train`."""
-    from embedx.corpus import arguments
+    """Train on a file, or several, and keep the model in the workspace.
+
+    The options are those of `embedx train`: how to read the file, the recipe and the settings.
+    """
+    from embedx.corpus.arguments import Choices, take
+    from embedx.corpus.cleaning import Cleaning
+    from embedx.datasets.layout import Layout
     from embedx.training.presets import check_chosen, choose_settings
     from embedx.training.train import warm_up
     from embedx.workspace.datasets import Dataset
-    from embedx.workspace.models import train_and_keep
+    from embedx.workspace.models import earlier_recipe, train_and_keep, word_model_cleaning
 
     workspace = Workspace()
     name = workspace.models.check_name(name, may_exist=replace)
-    check_chosen(settings)
-    filters = arguments.filters(where)
-    if (join is None) != (on is None):
+    corrections, cleaning, chosen = take(options, Layout), take(options, Cleaning), take(options, Choices)
+    choices = Choices(cleaning=Cleaning(**cleaning), **chosen)
+    check_chosen(options)
+    if (join is None) != (choices.on is None):
         raise EmbedxError("A join needs both the second file (--join FILE) and its key columns (--on LEFT=RIGHT).")
-    corrections = {"skip_bad_rows": True} if skip_bad_rows else None
-    if settings.get("engine", "native") == "native" and Path(file).is_file():
+    if like and (chosen or cleaning):
+        raise EmbedxError("--like brings its own recipe, so leave out the columns, filters and cleaning.")
+    if choices.word_model:
+        entry = workspace.models.find(choices.word_model)
+        choices.word_model, choices.cleaning = entry.id, word_model_cleaning(workspace.model(entry))
+    earlier = earlier_recipe(workspace, like) if like else None
+    paths = [Path(file)] if isinstance(file, str | PathLike) else [Path(path) for path in file]
+    if options.get("engine", "native") == "native" and all(path.exists() for path in paths):
         threading.Thread(target=warm_up).start()  # on a core that reading leaves idle
-    dataset = Dataset.add(workspace, Path(file), corrections=corrections, progress=progress)
-    joined = arguments.join(dataset.add_joined(Path(join), corrections, progress), on) if join and on else None
-    shared = {"where": filters, "join": joined, "details": arguments.names(details), "label": label}
-    recipe = arguments.recipe(dataset.table, arguments.names(text), item, group, order, unordered, dates, tags, shared)
+    corrections = (earlier.corrections if earlier else {}) | corrections
+    dataset = Dataset.add(workspace, paths, corrections=corrections, progress=progress)
+    if earlier:
+        recipe, options = earlier.recipe, earlier.settings | options
+        dataset.adopt(recipe, earlier.dataset)
+    else:
+        skipping = {"skip_bad_rows": True} if corrections.get("skip_bad_rows") else {}
+        recipe = choices.recipe(dataset.table, dataset.add_joined(Path(join), skipping, progress) if join else None)
     corpus = dataset.corpus(recipe, progress)
     dataset.remember(recipe)
     for note in dataset.report(recipe, corpus):
         progress(Step(note))
-    return train_and_keep(dataset, recipe, choose_settings(corpus, preset, **settings), name, progress, replace)[1]
+    model = train_and_keep(dataset, recipe, choose_settings(corpus, preset, **options), name, progress, replace)[1]
+    for note in model.origin.get("notes", []):
+        progress(Step(note))
+    return model
+
+
+def import_vectors(
+    file: FilePath,
+    name: str,
+    *,
+    metadata: FilePath | None = None,
+    columns: Sequence[str] = (),
+    replace: bool = False,
+    progress: Progress = silent,
+) -> "Model":
+    """Keep vectors made elsewhere as a model. For a table, `columns` overrules which ones hold the numbers."""
+    from embedx.embedding.importing import read_vectors
+    from embedx.workspace.models import keep_model
+
+    workspace = Workspace()
+    name = workspace.models.check_name(name, may_exist=replace)
+    with workspace.staging() as scratch:
+        model = read_vectors(Path(file), scratch, Path(metadata) if metadata else None, columns, progress)
+    for note in model.origin["notes"]:
+        progress(Step(note))
+    keep_model(workspace, model, name, replace)
+    return model
 
 
 def load(name: str) -> "Model":
@@ -111,9 +142,12 @@ def map_table(
 
 
 def export(name: str, out: FilePath) -> None:
-    """Write the vectors in the format that the file's ending names: .vec, .bin, .csv or .parquet."""
-    from embedx.embedding.export import writer_for
+    """Write the vectors in the format that the file's ending names. With F.tsv comes F_metadata.tsv."""
+    from embedx.embedding.export import write_projector_metadata, writer_for
 
     write, model = writer_for(Path(out)), load(name)
     with replacing(Path(out)) as file:
         write(model, file)
+    if Path(out).suffix.lower() == ".tsv":
+        with replacing(Path(out).with_stem(f"{Path(out).stem}_metadata")) as file:
+            write_projector_metadata(model, file)

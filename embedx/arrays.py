@@ -37,3 +37,8 @@ def runs(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """The ranges `starts[i]:starts[i] + lengths[i]` one after another, and their offsets."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]), offsets
+
+
+def from_lists(lists: Sequence[Sequence[str]]) -> pa.Array:
+    offsets = offsets_of(np.array([len(texts) for texts in lists], np.int64))
+    return pa.LargeListArray.from_arrays(from_numpy(offsets), from_texts([text for texts in lists for text in texts]))

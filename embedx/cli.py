@@ -10,14 +10,30 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from embedx import api
-from embedx.errors import AmbiguousDatesError, BadRowsError, EmbedxError, counted, explain, quoted
+from embedx.corpus.cleaning import Cleaning
+from embedx.datasets.layout import TEXT_KINDS
+from embedx.errors import (
+    AmbiguousDatesError,
+    BadRowsError,
+    EmbedxError,
+    NoSpacesError,
+    UnknownOutcomesError,
+    counted,
+    explain,
+    quoted,
+)
 from embedx.maps.settings import MapSettings
 from embedx.options import options_of
 from embedx.progress import Step, time_left
 from embedx.server import serve
 from embedx.training.settings import PRESETS, Settings
 
-_FLAG_FOR = {BadRowsError: " (--skip-bad-rows)", AmbiguousDatesError: " (--dates day or --dates month)"}
+_FLAG_FOR = {
+    UnknownOutcomesError: " (--meaning VALUE=right)",
+    NoSpacesError: " (--characters)",
+    BadRowsError: " (--skip-bad-rows)",
+    AmbiguousDatesError: " (--dates day or --dates month)",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,18 +59,25 @@ class _Report:
 
 
 def _train(**arguments: Any) -> None:
-    model = api.train(progress=_Report(), **arguments)
+    _announce("Trained", arguments["name"], api.train(progress=_Report(), **arguments))
+
+
+def _import(**arguments: Any) -> None:
+    _announce("Imported", arguments["name"], api.import_vectors(progress=_Report(), **arguments))
+
+
+def _announce(verb: str, name: str, model: Any) -> None:
     rare = int(model.vocabulary.uncertain.sum())
-    size = f"{counted(len(model), model.vocabulary.noun)} in {counted(model.dimension, 'dimension')}"
-    print(f"Trained {quoted(arguments['name'])}: {size}{f'; {rare:,} are rare, and so uncertain' if rare else ''}.")
+    size = f"{counted(len(model), model.noun)} in {counted(model.dimension, 'dimension')}"
+    print(f"{verb} {quoted(name)}: {size}{f'; {rare:,} are rare, and so uncertain' if rare else ''}.")
 
 
-def _neighbors(name: str, query: str, k: int, as_json: bool) -> None:
+def _neighbors(name: str, query: str, k: int, as_json: bool = False) -> None:
     model = api.load(name)
     found, named = model.neighbors(query, k), model.vocabulary.label is not None
     for _, term in model.terms(query):
-        if model.vocabulary.lookup(term) is None:
-            print(f"{quoted(term)} was not in the data; its vector is made from its parts.", file=sys.stderr)
+        if caveat := model.caveat(term):
+            print(caveat, file=sys.stderr)
     if as_json:
         print(
             json.dumps(
@@ -78,30 +101,61 @@ def _add_options(parser: Any, settings: type) -> None:
         how: dict[str, Any] = {"type": type(default), "choices": option.choices and list(option.choices)}
         if isinstance(default, bool):
             how = {"action": "store_true"}
-        parser.add_argument(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, help=option.help, **how)
+        parser.add_argument(f"--{name.replace('_', '-')}", help=option.help, **how)
+
+
+def _add_name(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", required=True, help="The name to keep the model under.")
+    parser.add_argument("--replace", action="store_true", help="Replace a model of that name once the new one is done.")
 
 
 def _add_train(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", help="A text, CSV or TSV file, gzipped or not.")
-    parser.add_argument("--name", required=True, help="The name to keep the model under.")
-    parser.add_argument("--replace", action="store_true", help="Replace a model of that name once the new one is done.")
-    rows = parser.add_argument_group("rows").add_argument
-    rows("--join", metavar="FILE", help="A second file, with details of the items.")
-    rows("--on", metavar="LEFT=RIGHT", help="The column of each file that holds the same IDs.")
-    rows("--where", action="append", default=[], metavar="COL=VALUE", help="Keep only these rows; != drops them.")
-    rows("--skip-bad-rows", action="store_true", help="Leave out rows that do not fit the table, and count them.")
-    recipe = parser.add_argument_group("sentences").add_argument
-    recipe("--text", action="append", default=[], metavar="COL", help="A column of text; repeat it for more.")
-    recipe("--item", metavar="COL", help="The column of IDs to embed.")
-    recipe("--group", metavar="COL", help="The rows that share this value make a sentence.")
-    recipe("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
-    recipe("--unordered", action="store_true", help="A group is a set, like a basket.")
-    recipe("--dates", choices=["day", "month"], help="Which comes first in dates such as 03/04/2026.")
-    recipe("--tags", metavar="COL", help="Build each item from its tags as well as its ID.")
-    recipe("--detail", action="append", dest="details", metavar="COL", help="A column to keep as an item detail.")
-    recipe("--label", metavar="COL", help="The detail that holds the items' names.")
+    parser.add_argument("file", nargs="+", help="Text, CSV, TSV, xlsx, Parquet or JSON Lines; gz, zip or a folder too.")
+    _add_name(parser)
+    parser.add_argument("--like", metavar="MODEL", help="Use this model's recipe and settings on the newer file.")
+    add = parser.add_argument_group("reading", "Guessed, unless given.").add_argument
+    add("--layout", dest="kind", choices=TEXT_KINDS, help="How a text file is laid out.")
+    add("--separator", type=lambda text: {"tab": "\t", r"\t": "\t"}.get(text, text), help="One character, or tab.")
+    add("--encoding", help="Such as utf-8 or cp1252.")
+    add("--title-rows", type=int, metavar="N", help="Lines to pass over before the table.")
+    add("--header", action=argparse.BooleanOptionalAction, help="Whether the first row names the columns.")
+    add("--sheet", help="The workbook's sheet; otherwise the one with the most rows.")
+    add("--gradebook", action=argparse.BooleanOptionalAction, help="Whether there is a column for each exercise.")
+    add("--skip-bad-rows", action="store_true", help="Leave out rows that do not fit the table, and count them.")
+    add = parser.add_argument_group("rows").add_argument
+    add("--join", metavar="FILE", help="A second file, with details of the items.")
+    add("--on", metavar="LEFT=RIGHT", help="The column of each file that holds the same IDs.")
+    add("--where", action="append", metavar="COL=VALUE", help="Keep only these rows; also !=, >=, <=, > and <.")
+    add("--distinct", nargs="*", metavar="COL", help="Drop rows that repeat these columns, or with none, all columns.")
+    add("--share", type=float, help="Keep this share of the groups, whole, or else of the rows.")
+    add("--dates", choices=["day", "month"], help="Which comes first in dates such as 03/04/2026.")
+    add("--detail", action="append", dest="details", metavar="COL", help="A column to keep as an item detail.")
+    add("--label", metavar="COL", help="The detail that holds the items' names.")
+    add = parser.add_argument_group("IDs and tags").add_argument
+    add("--item", metavar="COL", help="The column of IDs to embed.")
+    add("--group", metavar="COL", help="The rows that share this value make a sentence.")
+    add("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
+    add("--unordered", action="store_true", help="A group is a set, like a basket.")
+    add("--tags", metavar="COL", help="With --item, build items from these tags; alone, embed the tags.")
+    add("--outcome", metavar="COL", help="Learn interactions: each answer is its question's tags and this outcome.")
+    add(
+        "--meaning",
+        action="append",
+        dest="meanings",
+        metavar="VALUE=MEANING",
+        help="right, wrong, unanswered or left-out.",
+    )
+    add("--pass-mark", type=float, help="The share of the full mark that counts as right; 0.5 by default.")
+    add("--out-of", type=float, help="The full mark; otherwise judged from the highest.")
+    add("--own-id", action="store_true", help="The question's ID is a part of each interaction too.")
+    add("--by-results", action="store_true", help="Items are alike when the same students got them right.")
+    text = parser.add_argument_group("text")
+    text.add_argument("--text", action="append", metavar="COL", help="A column of text; repeat it for more.")
+    text.add_argument("--documents", action="store_true", help="A vector for each row, by TF-IDF with LSA.")
+    text.add_argument("--word-model", metavar="MODEL", help="A vector for each row, by averaging this model's words.")
+    _add_options(text, Cleaning)
     settings = parser.add_argument_group("settings", "The preset chooses those that you leave out, to suit the data.")
-    settings.add_argument("--preset", choices=list(PRESETS), default="balanced", help="How long to train.")
+    settings.add_argument("--preset", choices=list(PRESETS), help="How long to train; balanced by default.")
     _add_options(settings, Settings)
 
 
@@ -111,17 +165,22 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, action: Any, summary: str, of_model: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
+        added = commands.add_parser(name, help=summary, description=summary, argument_default=argparse.SUPPRESS)
         added.set_defaults(run=action)
         if of_model:
             added.add_argument("name", help="The model's name.")
         return added
 
     add = command("serve", serve, "Open the dashboard.", of_model=False).add_argument
-    add("--host", default=argparse.SUPPRESS, help="127.0.0.1, localhost or ::1.")
+    add("--host", help="127.0.0.1, localhost or ::1.")
     add("--port", type=int, help="By default 8501, or the next free one.")
     add("--no-browser", dest="browser", action="store_false", help="Do not open a browser.")
     _add_train(command("train", _train, "Train a model on a file.", of_model=False))
+    importing = command("import", _import, "Keep vectors made elsewhere as a model.", of_model=False)
+    importing.add_argument("file", help="word2vec, GloVe, fastText, the Projector's vectors, or a table.")
+    _add_name(importing)
+    importing.add_argument("--metadata", metavar="FILE", help="Item details, or the Projector's metadata.")
+    importing.add_argument("--column", action="append", dest="columns", metavar="COL", help="A table's vector column.")
     add = command("neighbors", _neighbors, "List the items nearest to an item or a formula.").add_argument
     add("query", help="An item's ID or name, or a formula such as 'king - man + woman'.")
     add("-k", type=int, default=10, help="How many to list.")
@@ -130,7 +189,7 @@ def build_parser() -> argparse.ArgumentParser:
     project.add_argument("--out", required=True, metavar="F.csv", help="The file to write.")
     _add_options(project, MapSettings)
     add = command("export", api.export, "Write a model's vectors.").add_argument
-    add("--out", required=True, metavar="FILE", help="The file to write: .vec, .bin, .csv or .parquet.")
+    add("--out", required=True, metavar="FILE", help="The file to write: .vec, .bin, .w2v, .csv, .parquet or .tsv.")
     return parser
 
 

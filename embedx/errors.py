@@ -13,6 +13,14 @@ class AmbiguousDatesError(EmbedxError):
     """Dates read both day first and month first, and the two give different orders."""
 
 
+class UnknownOutcomesError(EmbedxError):
+    """Some values of the outcome column have no meaning yet."""
+
+
+class NoSpacesError(EmbedxError):
+    """The text is in a script that is written without spaces."""
+
+
 class UnknownItemError(EmbedxError):
     def __init__(self, item: str, close: list[str]) -> None:
         hint = f"Did you mean {listing(close, 'or')}?" if close else "Check the spelling, or search for part of it."

@@ -56,3 +56,15 @@ def unique_name(name: str, taken: Container[str]) -> str:
         number += 1
         candidate = f"{name} ({number})"
     return candidate
+
+
+def safe_name(name: str) -> str:
+    """A file name that every system accepts, and that stays inside its folder."""
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).strip(". ")[-80:] or "file"
+
+
+def unguarded(cells: "pa.Array") -> "pa.Array":
+    """Undo what `write_csv` does to formulas."""
+    import pyarrow.compute as pc
+
+    return pc.replace_substring_regex(cells, r"^'([-+=@])", r"\1")

@@ -1,34 +1,33 @@
 """Data: add a file, say what its columns mean, and check the sentences."""
 
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from embedx.corpus.recipes import Sequences
-from embedx.errors import AmbiguousDatesError
+from embedx.corpus.recipes import Text
+from embedx.datasets.reading import Corrections
+from embedx.errors import AmbiguousDatesError, NoSpacesError
 from embedx.progress import Progress
 from embedx.training.presets import choose_settings
 from embedx.training.train import kept_vocabulary
-from embedx.ui import state
-from embedx.ui.corpus_summary import show_corpus
+from embedx.ui import corpus_summary, state
+from embedx.ui.form import Form
+from embedx.ui.guides import GUIDES, template_button
 from embedx.ui.progress import progress_bar
-from embedx.ui.recipe_form import GUIDES, RecipeForm, template_button
-from embedx.ui.table_preview import show_table
+from embedx.ui.recipe_form import ask_recipe, offer_results
+from embedx.ui.rows_form import ask_dates
+from embedx.ui.sources import ask_source
+from embedx.ui.table_preview import show_dataset
 from embedx.ui.text import plain
+from embedx.ui.text_form import show_before_and_after
 from embedx.ui.uploads import upload
 from embedx.ui.widgets import manage
 from embedx.workspace.datasets import Dataset
 
 workspace = state.workspace()
 
-
-def keep(path: Path, corrections: dict[str, Any], progress: Progress) -> None:
-    state.choose("dataset", Dataset.add(workspace, path, corrections=corrections, progress=progress).entry.id)
-
-
 st.title("Data")
-if upload("Add a text, CSV or TSV file, gzipped or not. It stays on this computer.", "upload", keep):
+if ask_source():
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -36,36 +35,65 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if entry:
         manage(workspace.datasets, entry, "Models trained on it stay, and so does your original file.")
 if entry is None:
-    for place, (kind, guide) in zip(st.columns(len(GUIDES), border=True), GUIDES.items(), strict=True):
-        with place:
+    for index, (kind, guide) in enumerate(GUIDES.items()):
+        if index % 3 == 0:
+            places = st.columns(3, border=True)
+        with places[index % 3]:
             st.markdown(f"**{guide.question}**  \n{guide.answer}")
             template_button(kind)
     st.stop()
 
 dataset = Dataset(workspace, entry)
-show_table(dataset.table)
+show_dataset(dataset)
 
 st.header("What is in your file?", anchor=False)
-form = RecipeForm(dataset)
-recipe = form.ask()
+form = Form(dataset)
+recipe = ask_recipe(form)
 if recipe is None:
     st.info("Choose the columns above to see the sentences.")
     st.stop()
 
 st.header("What embedx will learn from", anchor=False)
-if isinstance(recipe, Sequences) and recipe.dates:
-    form.ask_dates(recipe)
+if recipe.dates:
+    ask_dates(form, recipe)
 try:
     with progress_bar() as progress:
         corpus = dataset.corpus(recipe, progress)
 except AmbiguousDatesError as error:
-    assert isinstance(recipe, Sequences)
     st.warning(plain(str(error)), icon=":material/help:")
-    form.ask_dates(recipe)
+    ask_dates(form, recipe)
+    st.stop()
+except NoSpacesError as error:
+    st.warning(plain(str(error)), icon=":material/help:")
+    switch = {form.key("cleaning_characters"): True}
+    st.button("Split it into characters", type="primary", on_click=st.session_state.update, args=[switch])
     st.stop()
 if recipe != dataset.recipe:
     dataset.remember(recipe)
-show_corpus(corpus, dataset.report(recipe, corpus), choose_settings(corpus).min_count)
+
+corpus_summary.show_figures(corpus)
+if isinstance(recipe, Text):
+    show_before_and_after(form, recipe, corpus)
+else:
+    corpus_summary.show_sentences(corpus)
+corpus_summary.show_report(corpus, dataset.report(recipe, corpus), choose_settings(corpus).min_count)
 kept_vocabulary(corpus, 1)
-if st.button("Continue to training", type="primary", icon=":material/arrow_forward:"):
-    st.switch_page("pages/train.py")
+with st.container(horizontal=True):
+    better = corpus.uniform and form.roles.outcome
+    if better:
+        offer_results(form)
+    if st.button("Continue to training", type="secondary" if better else "primary", icon=":material/arrow_forward:"):
+        st.switch_page("pages/train.py")
+
+
+def rerun_on(paths: list[Path], corrections: Corrections, progress: Progress) -> None:
+    assert recipe is not None
+    newer = Dataset.add(workspace, paths, None, dataset.entry.about["corrections"] | corrections, progress, True)
+    newer.adopt(recipe, dataset)
+    newer.corpus(recipe, progress)
+    newer.remember(recipe)
+    state.choose("dataset", newer.entry.id)
+
+
+with st.expander("Run this recipe on a newer file"):
+    upload("A file with the same columns. This dataset and its models stay.", form.key("newer"), rerun_on)

@@ -14,22 +14,26 @@ from embedx.ui.widgets import download_table, download_vectors, option_input
 from embedx.workspace.models import map_of, stored_map
 
 MOST_SHOWN = 100_000
-BY_COUNT = "Times seen"
+BY_TAG = "\n"  # no column can have this name
 
 st.title("Map")
 entry, model = state.require_model()
 vocabulary = model.vocabulary
+for note in model.origin.get("notes", []):
+    st.info(plain(note))
 start = MapSettings(top=min(len(model), 5_000 if vocabulary.words else 20_000))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    choices = [*colors.color_choices(vocabulary), ""]
-    color = st.selectbox(
-        "Color by", choices, format_func=lambda c: c or BY_COUNT, key=f"color_{entry.id}", persist_state="session"
-    )
+    tags = colors.tags_of(vocabulary) if vocabulary.parts is not None else {}
+    choices = {name: name for name in colors.color_choices(vocabulary)} | ({BY_TAG: "Chosen tags"} if tags else {})
+    choices[""] = "Times seen" if vocabulary.counted else "Nothing"
+    color = st.selectbox("Color by", choices, 0, choices.__getitem__, key=f"color_{entry.id}", persist_state="session")
     method, dims = (option_input(start, name, "map") for name in ("method", "dims"))
     with st.popover("More", icon=":material/tune:"):
         labels = st.toggle(
-            "Label some items", vocabulary.words or bool(vocabulary.label) or len(model) < 100, key=f"labels_{entry.id}"
+            "Label some items",
+            vocabulary.words or bool(vocabulary.label) or len(model) < 300 or not vocabulary.counted,
+            key=f"labels_{entry.id}",
         )
         top, seed = (option_input(start, name, f"map_{entry.id}") for name in ("top", "seed"))
 settings = MapSettings(method, dims, min(top, len(model), MOST_SHOWN), seed)
@@ -55,22 +59,34 @@ with st.container():
         settings = replace(settings, method="pca")
         points = map_of(entry, model, settings)
 
-groups = (
-    colors.detail_groups(vocabulary, color, len(points)) if color else colors.frequency_groups(vocabulary, len(points))
+if color == BY_TAG:
+    chosen = st.multiselect("Tags", list(tags)[:2000], list(tags)[:3], key=f"tags_{entry.id}", max_selections=12)
+    groups = colors.tag_groups({tag: tags[tag] for tag in chosen}, len(points))
+elif color:
+    groups = colors.detail_groups(vocabulary, color, len(points))
+else:
+    groups = colors.frequency_groups(vocabulary, len(points))
+figure = figures.map_figure(vocabulary, points, groups, choices[color], labels).update_layout(
+    showlegend=bool(color) or vocabulary.counted
 )
-figure = figures.map_figure(vocabulary, points, groups, color or BY_COUNT, labels)
 tools = ["resetCameraLastSave3d"] if dims == 3 else ["zoomIn2d", "zoomOut2d", "resetScale2d"]
 figures.show(figure, f"map_{entry.id}_{settings.key}", tools, scrollZoom=True)
 
-shown = counted(len(model), vocabulary.noun)
-shown = f"all {shown}" if len(points) == len(model) else f"the {len(points):,} commonest of {shown}"
+shown = counted(len(model), model.noun)
+shown = (
+    f"all {shown}"
+    if len(points) == len(model)
+    else f"the {len(points):,} {'commonest' if vocabulary.counted else 'first'} of {shown}"
+)
 notes = [
     f"{METHODS[settings.method]} of {shown} in {plain(entry.name)}. Those used alike sit close; the axes mean nothing."
 ]
 if settings.method != method and settings.top < FEWEST_POINTS:
     notes.append(f"{METHODS[method]} needs at least {FEWEST_POINTS}.")
 if rare := int(vocabulary.uncertain[: len(points)].sum()):
-    notes.append(f"Small dots ({rare:,}) were rarely seen, so their places are uncertain.")
+    notes.append(f"Small dots ({rare:,}) have little data, so their places are uncertain.")
+if "imported" in model.origin and not vocabulary.counted:
+    notes.append("These vectors were imported, so how often each item occurs is unknown.")
 st.caption(" ".join(notes))
 with st.container(horizontal=True):
     if st.button("Find neighbors", icon=":material/hub:"):

@@ -18,12 +18,16 @@ if neighbors.open:
     with neighbors, errors_shown():
         start = example.query if example else telling_items(vocabulary)[0]
         label = f"Which {vocabulary.noun}? Type any part of it, or a formula such as A - B + C."
+        if model.of_documents:
+            label = "Type a sentence to search with, or a document's title or ID."
+        elif vocabulary.parts is not None:
+            label = "Which item? Type any part of it, or any combination of tags, as in: tags A, B"
         if query := ask_item(model, label, f"query_{entry.id}", start, formulas=True):
             found = model.neighbors(query, k)
             st.subheader(f"Nearest to {plain(query)}", anchor=False)
             row = vocabulary.lookup(query)
             if row is not None and vocabulary.uncertain[row]:
-                st.warning(f"This {vocabulary.noun} was rarely seen with others, so its neighbors are uncertain.")
+                st.warning(f"There is little data on this {model.noun}, so its neighbors are uncertain.")
             show_answers(model, found, "neighbors")
 
 if analogy.open:
@@ -42,7 +46,7 @@ if analogy.open:
                 st.info("This model has no other items to answer with.")
         else:
             st.caption(f"Fill in all three. This model knows, for example, {plain(', '.join(vocabulary.names[:3]))}.")
-        if vocabulary.words and model.origin["tokens"] < 5_000_000:
+        if vocabulary.words and vocabulary.counts.sum() < 5_000_000:
             st.caption("Analogies between words need millions of words of text. This model saw too few to trust them.")
 
 st.number_input("How many answers?", 1, 200, 10, key="answers", persist_state="session", width=160)

@@ -3,8 +3,8 @@
 import pyarrow as pa
 import streamlit as st
 
+from embedx.corpus.selecting import select
 from embedx.datasets.roles import suggest_tags
-from embedx.datasets.selection import select
 from embedx.datasets.table import Table
 from embedx.datasets.tags import SEPARATORS, suggest_separator
 from embedx.frequency.cloud import Cloud, draw_cloud
@@ -33,6 +33,9 @@ def cloud_of(source: tuple[str, str], separator: str, _counted: TagCounts) -> Cl
 
 
 st.title("Tags")
+model = state.workspace().models.get(st.session_state.get("chosen_model"))
+if model and not model.about["dataset"]:
+    st.info(f"{plain(model.name)} was imported as vectors, so it has no rows to count. This page counts a dataset.")
 first, second, third = st.columns(3)
 with first if state.workspace().datasets.entries() else st.container():
     dataset = Dataset(state.workspace(), state.require_dataset())

@@ -36,23 +36,34 @@ with st.expander("Train another model") if running else st.container():
     with progress_bar() as progress:
         corpus = dataset.corpus(recipe, progress)
 
-    preset = st.radio(
-        "How thorough?",
-        PRESETS,
-        1,
-        PRESETS.get,
-        captions=PURPOSES,
-        horizontal=True,
-        key="preset",
-        persist_state="session",
+    by_sentences = corpus.method == "sentences"  # the others have no passes, windows or engines to choose
+    preset = (
+        "balanced"
+        if not by_sentences
+        else st.radio(
+            "How thorough?",
+            PRESETS,
+            1,
+            PRESETS.get,
+            captions=PURPOSES,
+            horizontal=True,
+            key="preset",
+            persist_state="session",
+        )
     )
     vocabulary = corpus.vocabulary
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        basics = ("model", "subwords") if vocabulary.words else ("model",)
+        basics = ("model", "subwords") if vocabulary.words else ("model",) * by_sentences
         chosen = {name: option_input(Settings(), name, f"train_{dataset.entry.id}") for name in basics}
-    suited = choose_settings(corpus, preset, model=chosen["model"])
+    suited = choose_settings(corpus, preset, model=chosen.get("model", Settings.model))
     hidden = ["subwords"] if vocabulary.parts is not None else []
-    with st.expander("Expert settings", key="expert"):
+    if not by_sentences:
+        hidden = [
+            name
+            for name in options_of(Settings)
+            if name not in ("dim", "min_count", "seed") or corpus.method == "average"
+        ]
+    with st.expander("Expert settings", key="expert") if corpus.method != "average" else st.container():
         for name, (option, _) in options_of(Settings).items():
             if (
                 name in chosen
@@ -66,21 +77,26 @@ with st.expander("Train another model") if running else st.container():
                     suited, name, f"train_{dataset.entry.id}_{getattr(suited, name)}", help=None
                 )
             right.caption(option.help)
-        watched = st.multiselect(
-            f"{vocabulary.noun.capitalize()}s to watch while it learns",
-            vocabulary.names[:2000],
-            telling_items(vocabulary),
-            max_selections=6,
+        watched = (
+            []
+            if not by_sentences
+            else st.multiselect(
+                f"{vocabulary.noun.capitalize()}s to watch while it learns",
+                vocabulary.names[:2000],
+                telling_items(vocabulary),
+                max_selections=6,
+            )
         )
 
     with errors_shown():
-        if chosen["loss"] not in ENGINE_LOSSES[chosen["engine"]]:
+        if by_sentences and chosen["loss"] not in ENGINE_LOSSES[chosen["engine"]]:
             chosen["engine"] = engine_for(chosen["loss"])
             st.info(f"This loss needs {ENGINES[chosen['engine']]}, which will do the training.")
         settings = Settings(**chosen)
         kept_vocabulary(corpus, settings.min_count)
         size = f"{counted(len(corpus.tokens), corpus.vocabulary.noun)} in {counted(len(corpus), 'sentence')}"
-        st.caption(f"{size}, read {counted(settings.epochs, 'time')}. {rarity(corpus, settings.min_count)}")
+        size += f", read {counted(settings.epochs, 'time')}" * by_sentences
+        st.caption(f"{size}. {rarity(corpus, settings.min_count)}")
         underway = tuple(job.title for job in state.jobs().all() if job.active)
         free = workspace.models.free_name(dataset.entry.name, underway)
         name = st.text_input("Name the model", free, key=f"name_{free}", max_chars=MAX_NAME)

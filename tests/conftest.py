@@ -40,7 +40,7 @@ def add(workspace, write):
 
     def add(content, name="data.csv", **corrections):
         path = content if isinstance(content, Path) else write(content, name)
-        return Dataset.add(workspace, path, corrections=corrections)
+        return Dataset.add(workspace, [path], corrections=corrections)
 
     return add
 

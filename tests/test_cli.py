@@ -34,7 +34,7 @@ def test_the_whole_way(run, write, tmp_path):
         pd.read_csv(tmp_path / "map.csv"), embedx.project("m", "pca", 3, 20), check_dtype=False
     )
     assert run("export", "m", "--out", tmp_path / "m.csv")[0] == 0
-    assert list(pd.read_csv(tmp_path / "m.csv").columns[:5]) == ["item", "level", "name", "part", "d1"]
+    assert list(pd.read_csv(tmp_path / "m.csv").columns[:5]) == ["item", "level", "name", "part", "count"]
 
 
 @pytest.mark.parametrize(

@@ -1,69 +1,141 @@
-"""Make a recipe from the arguments of the command line and the Python API."""
+"""The choices of `embedx train` and `embedx.train`, and the recipe that they add up to."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-from embedx.corpus.recipes import Recipe, Sequences, Text
+from embedx.corpus.cleaning import Cleaning
+from embedx.corpus.recipes import Documents, Interactions, Marking, Recipe, Results, Sequences, TagSets, Text
+from embedx.datasets.filters import Filter
+from embedx.datasets.joins import Join
 from embedx.datasets.roles import suggest_roles
-from embedx.datasets.selection import Filter, Join
 from embedx.datasets.table import Table
 from embedx.errors import EmbedxError, listing, quoted
 
-
-def names(given: str | Sequence[str] | None) -> tuple[str, ...] | None:
-    return None if given is None else (given,) if isinstance(given, str) else tuple(given)
+Names = str | Sequence[str]
 
 
-def filters(where: str | Sequence[str] | Mapping[str, object]) -> tuple[Filter, ...]:
-    """`COL=VALUE` or `COL!=VALUE`. Several values for one column mean any of them."""
+def names(given: Names) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def take(options: dict[str, Any], kind: type) -> dict[str, Any]:
+    """Remove, and return, the options that are fields of this dataclass."""
+    return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
+
+
+@dataclass
+class Choices:
+    text: Names = ()
+    documents: bool = False
+    word_model: str | None = None
+    item: str | None = None
+    group: str | None = None
+    order: str | None = None
+    unordered: bool = False
+    tags: str | None = None
+    outcome: str | None = None
+    meanings: Names | Mapping[str, str] = ()
+    pass_mark: float = Marking.pass_mark
+    out_of: float | None = None
+    own_id: bool = False
+    by_results: bool = False
+    on: str | None = None
+    where: Names | Mapping[str, object] = ()
+    distinct: Names | None = None
+    share: float = 1.0
+    dates: Any = None
+    details: Names | None = None
+    label: str | None = None
+    cleaning: Cleaning = field(default_factory=Cleaning)
+
+    def __post_init__(self) -> None:
+        self.filters = _filters(self.where)
+        if self.dates not in (None, "day", "month"):
+            raise EmbedxError(f"dates is {self.dates!r}; it must be “day” or “month”, whichever comes first.")
+
+    def recipe(self, table: Table, joined: str | None) -> Recipe:
+        """`joined` is the id of the second file. Baskets, gradebooks and plain text need no columns named."""
+        left, _, right = (self.on or "").partition("=")
+        shared: dict[str, Any] = {
+            "join": Join(joined, left, right or left) if joined else None,
+            "where": self.filters,
+            "distinct": None if self.distinct is None else names(self.distinct),
+            "sample": self.share,
+            "dates": self.dates,
+            "details": None if self.details is None else names(self.details),
+            "label": self.label,
+        }
+        of_ids = any([self.item, self.group, self.order, self.unordered, self.outcome, self.by_results, self.own_id])
+        of_text = bool(self.text or self.documents or self.word_model)
+        if of_text and (of_ids or self.tags):
+            raise EmbedxError("Give --text for words, --item and --group for IDs, or --tags for tags, but only one.")
+        if of_ids or (not of_text and (table.layout.gradebook or table.layout.kind == "baskets")):
+            return self._of_ids(table, shared)
+        if self.tags:
+            return TagSets(column=self.tags, **shared)
+        columns = names(self.text) or tuple(table.columns[:1])
+        if not self.text and table.columns[1:] not in ([], ["file"]) and table.layout.kind != "labels":
+            raise EmbedxError(f"{quoted(table.source)} has several columns, so say which to learn from. {_hint(table)}")
+        if self.documents or self.word_model:
+            return Documents(columns=columns, cleaning=self.cleaning, word_model=self.word_model, **shared)
+        return Text(columns=columns, cleaning=self.cleaning, **shared)
+
+    def _of_ids(self, table: Table, shared: dict[str, Any]) -> Sequences:
+        if not (self.item or self.group) and (table.layout.gradebook or table.layout.kind == "baskets"):
+            roles = suggest_roles(table)
+            self.item, self.group, self.unordered = roles.item, roles.group, roles.unordered
+            self.outcome, self.by_results = roles.outcome, table.layout.gradebook
+        if not (self.item and self.group):
+            raise EmbedxError(f"Sequences need both --item and --group. {_hint(table)}")
+        shared |= {
+            "item": self.item,
+            "group": self.group,
+            "order": self.order,
+            "unordered": self.unordered,
+            "tags": self.tags,
+        }
+        if self.outcome is None:
+            if self.by_results or self.own_id or self.meanings:
+                raise EmbedxError("Name the column of outcomes with --outcome.")
+            return Sequences(**shared)
+        pairs = (
+            self.meanings.items()
+            if isinstance(self.meanings, Mapping)
+            else (m.rpartition("=")[::2] for m in names(self.meanings))
+        )
+        marking = Marking(
+            self.outcome, tuple((str(v).strip(), m.replace("-", " ")) for v, m in pairs), self.pass_mark, self.out_of
+        )
+        return (
+            Results(marking=marking, **shared)
+            if self.by_results
+            else Interactions(marking=marking, own_id=self.own_id, **shared)
+        )
+
+
+def _filters(where: Names | Mapping[str, object]) -> tuple[Filter, ...]:
+    """`COL=VALUE`, or the same with !=, >=, <=, > or <. Several values for one column mean any of them."""
     if isinstance(where, Mapping):
         return tuple(
             Filter(column, tuple(map(str, value if isinstance(value, list | tuple | set) else [value])))
             for column, value in where.items()
         )
-    values: dict[tuple[str, bool], list[str]] = {}
-    for rule in names(where) or ():
-        column, equals, value = rule.partition("=")
-        if not (column and equals):
-            raise EmbedxError(f"The filter {quoted(rule)} must have the form COLUMN=VALUE or COLUMN!=VALUE.")
-        values.setdefault((column.removesuffix("!"), column.endswith("!")), []).append(value)
-    return tuple(Filter(column, tuple(listed), exclude) for (column, exclude), listed in values.items())
+    rules: dict[tuple[str, str, int], list[str]] = {}
+    for i, rule in enumerate(names(where)):
+        match = re.fullmatch(r"(.+?)(!=|>=|<=|=|>|<)(.*)", rule, re.S)
+        if match is None:
+            raise EmbedxError(f"The filter {quoted(rule)} must have the form COLUMN=VALUE, or use !=, >= or <=.")
+        test = {"=": "in", "!=": "not in"}.get(match[2], match[2])
+        rules.setdefault((match[1], test, 0 if test.endswith("in") else i), []).append(match[3])
+    return tuple(Filter(column, tuple(values), test) for (column, test, _), values in rules.items())
 
 
-def join(table: str, on: str) -> Join:
-    """`on` is `LEFT=RIGHT`, or one name that both files use."""
-    left, _, right = on.partition("=")
-    return Join(table, left, right or left)
-
-
-def recipe(
-    table: Table,
-    text: tuple[str, ...] | None,
-    item: str | None,
-    group: str | None,
-    order: str | None,
-    unordered: bool,
-    dates: Any,
-    tags: str | None,
-    shared: dict[str, Any],
-) -> Recipe:
-    if dates not in (None, "day", "month"):
-        raise EmbedxError(f"dates is {dates!r}; it must be “day” or “month”, whichever comes first.")
-    if item or group or order or unordered:
-        if text:
-            raise EmbedxError("Give either --text for words, or --item and --group for IDs, but not both.")
-        if not (item and group):
-            raise EmbedxError(f"Sequences need both --item and --group. {_suggestion(table)}")
-        return Sequences(item=item, group=group, order=order, unordered=unordered, dates=dates, tags=tags, **shared)
-    if text or len(table.columns) == 1:
-        return Text(columns=text or tuple(table.columns), **shared)
-    raise EmbedxError(f"{quoted(table.source)} has several columns, so say which to learn from. {_suggestion(table)}")
-
-
-def _suggestion(table: Table) -> str:
+def _hint(table: Table) -> str:
     roles = suggest_roles(table)
     flags = [("item", roles.item), ("group", roles.group), ("order", roles.order)]
-    flags += [("text", column) for column in roles.text if not roles.item]
+    flags += [("tags", roles.tags)] if roles.kind == "tags" else [("text", c) for c in roles.text if not roles.item]
     guess = " ".join(f"--{flag} {shlex.quote(column)}" for flag, column in flags if column)
     return f"Try {guess or '--text COLUMN, or --item COLUMN --group COLUMN'}; the columns are {listing(table.columns)}."

@@ -1,43 +1,88 @@
 """Follow a recipe."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from embedx.corpus.corpus import Corpus, map_sentences, release
 from embedx.corpus.draft import Draft
-from embedx.corpus.recipes import Recipe, Sequences, Text
+from embedx.corpus.interactions import write_interactions
+from embedx.corpus.marks import apply_marking
+from embedx.corpus.recipes import Marking, Recipe, Sequences, Text
+from embedx.corpus.selecting import select
 from embedx.corpus.sequences import write_sequences
+from embedx.corpus.tag_sets import write_tag_sets
 from embedx.corpus.text import write_text
-from embedx.datasets.roles import hinted
-from embedx.datasets.selection import Rows
+from embedx.datasets.joins import check_join
+from embedx.datasets.names import hinted
+from embedx.datasets.roles import suggest_outcome
+from embedx.datasets.rows import Rows
+from embedx.datasets.table import Table
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.errors import EmbedxError, quoted
-from embedx.progress import Progress, silent
+from embedx.progress import Progress, Step, silent
 
 _BLOCK_SENTENCES = 1 << 16
+_WRITERS: dict[str, Callable[[Rows, Any, Path, Progress], Draft]] = {
+    "text": write_text,
+    "documents": write_text,
+    "sequences": write_sequences,
+    "results": write_sequences,
+    "interactions": write_interactions,
+    "tags": write_tag_sets,
+}
+_UNIFORM = (
+    "Everyone did the same items in the same order, so these sentences teach only that order. "
+    "Where there are marks, similarity by results says more: which items the same students got right."
+)
 
 
-def build_corpus(rows: Rows, recipe: Recipe, folder: Path, progress: Progress = silent) -> None:
-    """Write the corpus into the empty `folder`. `rows` are already joined and filtered as the recipe says."""
-    draft = _write(rows, recipe, folder, progress)
-    left_out = {"filtered out": rows.table.rows - rows.count() if recipe.where else 0} | draft.left_out
+def build_corpus(table: Table, joined: Table | None, recipe: Recipe, folder: Path, progress: Progress = silent) -> None:
+    """Write the corpus into the empty `folder`. `joined` is the table that the recipe's join names."""
+    progress(Step("Choosing the rows"))
+    with select(table, recipe, joined) as rows:
+        if isinstance(recipe, Sequences):
+            recipe = _marked(rows, recipe)
+        if recipe.join and joined:
+            check_join(rows, joined, recipe.join.left, recipe.join.right)
+        draft = _WRITERS[recipe.kind](rows, recipe, folder, progress)
     tokens, offsets = map_sentences(folder)
     support = draft.counts - _count_alone(tokens, offsets, len(draft.counts))
-    if not support.any():
+    if not support.any() and not draft.documents:
         raise EmbedxError(draft.all_alone)
-    vocabulary = Vocabulary(
-        draft.items,
-        draft.counts,
-        support,
-        draft.details,
-        _label(recipe, draft.details),
-        words=isinstance(recipe, Text),
-        parts=draft.parts,
-    )
-    left_out = {reason: number for reason, number in left_out.items() if number}
-    Corpus(tokens, offsets, vocabulary, draft.unordered, left_out, rows.notes + draft.notes).save(folder)
+    cleaning = recipe.cleaning if isinstance(recipe, Text) else None
+    label = _label(recipe, draft.details) if recipe.kind in ("sequences", "results") else None
+    vocabulary = Vocabulary(draft.items, draft.counts, support, draft.details, label, cleaning, draft.parts)
+    left_out = {reason: number for reason, number in rows.left_out.items() if number}
+    notes = rows.notes + [_UNIFORM] * draft.uniform
+    Corpus(
+        tokens,
+        offsets,
+        vocabulary,
+        draft.unordered,
+        left_out,
+        notes,
+        draft.method,
+        draft.uniform,
+        None,
+        draft.documents,
+    ).save(folder)
+
+
+def _marked(rows: Rows, recipe: Sequences) -> Sequences:
+    """Read the outcomes. For plain sequences, a column that clearly holds them gives the share correct unasked."""
+    if recipe.marking is None:
+        column = suggest_outcome(rows.table.head(20_000))
+        if column is None or column in map(rows.column, (recipe.item, recipe.group)):
+            return recipe
+        recipe = replace(recipe, marking=Marking(column))
+    assert recipe.marking
+    apply_marking(rows, recipe.marking, strict=recipe.kind != "sequences")
+    return recipe
 
 
 def _count_alone(tokens: np.ndarray, offsets: np.ndarray, size: int) -> np.ndarray:
@@ -50,18 +95,11 @@ def _count_alone(tokens: np.ndarray, offsets: np.ndarray, size: int) -> np.ndarr
     return counts
 
 
-def _write(rows: Rows, recipe: Recipe, folder: Path, progress: Progress) -> Draft:
-    if isinstance(recipe, Sequences):
-        return write_sequences(rows, recipe, folder, progress)
-    assert isinstance(recipe, Text)
-    return write_text(rows, recipe, folder, progress)
-
-
 def _label(recipe: Recipe, details: dict[str, pa.Array]) -> str | None:
     if recipe.label is None:
         # "chapter name" names a chapter: an item's name is mostly its own.
         own = [name for name in hinted(list(details), "name") if _mostly_distinct(details[name].drop_null())]
-        return own[0] if own and not isinstance(recipe, Text) else None
+        return next(iter(own), None)
     if recipe.label and recipe.label not in details:
         raise EmbedxError(f"{quoted(recipe.label)} is not among the item details. Add it there to use it as the name.")
     return recipe.label or None

@@ -12,6 +12,7 @@ from embedx.embedding.vocabulary import Vocabulary
 
 TOKENS_FILE = "tokens.i32"
 OFFSETS_FILE = "offsets.i64"
+SCORES_FILE = "scores.f32"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Corpus:
     unordered: bool
     left_out: dict[str, int]  # reason -> rows
     notes: list[str]
+    method: str = "sentences"  # how it is learned from; or "results", "lsa" or "average"
+    uniform: bool = False  # every group holds the same items in the same order
+    scores: np.ndarray | None = None  # for results: beside each token, from 0 to 1, or NaN if unanswered
+    documents: Vocabulary | None = None  # for "lsa" and "average": the row behind each sentence
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -47,12 +52,19 @@ class Corpus:
     def save(self, folder: Path) -> None:
         """Complete the folder, which already holds the tokens and offsets."""
         self.vocabulary.save(folder)
-        described = {"unordered": self.unordered, "left_out": self.left_out, "notes": self.notes}
+        if self.documents:
+            (folder / "documents").mkdir()
+            self.documents.save(folder / "documents")
+        described = {key: getattr(self, key) for key in ("unordered", "left_out", "notes", "method", "uniform")}
         (folder / "corpus.json").write_text(json.dumps(described), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":
         described = json.loads((folder / "corpus.json").read_text("utf-8"))
+        if described["method"] == "results":
+            described["scores"] = np.memmap(folder / SCORES_FILE, "<f4", "r")
+        if described["method"] in ("lsa", "average"):
+            described["documents"] = Vocabulary.load(folder / "documents")
         return cls(*map_sentences(folder), Vocabulary.load(folder), **described)
 
 

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from embedx.datasets import sql
-from embedx.datasets.selection import Rows
+from embedx.datasets.rows import Rows
 
 _SAMPLE_ROWS = 200_000
 _MOST_COLUMNS = 60

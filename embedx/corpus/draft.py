@@ -1,9 +1,11 @@
 """What a recipe hands back once it has written its tokens and offsets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+
+from embedx.embedding.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -11,8 +13,9 @@ class Draft:
     items: pa.Array  # the commonest first
     counts: np.ndarray
     details: dict[str, pa.Array]
-    left_out: dict[str, int]
     all_alone: str  # what to tell the user if no sentence has two tokens
     unordered: bool = False
     parts: pa.Array | None = None
-    notes: list[str] = field(default_factory=list)
+    method: str = "sentences"
+    uniform: bool = False
+    documents: Vocabulary | None = None

@@ -1,17 +1,22 @@
 """Recipes: plain data that says how rows become sentences."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar
 
+from embedx.corpus.cleaning import Cleaning
+from embedx.datasets.filters import Filter
+from embedx.datasets.joins import Join
 from embedx.datasets.ordering import DateOrder
-from embedx.datasets.selection import Filter, Join
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     kind: ClassVar[str]
-    where: tuple[Filter, ...] = ()
     join: Join | None = None
+    where: tuple[Filter, ...] = ()
+    distinct: tuple[str, ...] | None = None  # drop the rows that repeat these columns; (): all columns
+    sample: float = 1.0  # the share of groups, or else of rows, to keep
+    dates: DateOrder | None = None  # which comes first in 03/04/2026
     details: tuple[str, ...] | None = None  # None: the columns that describe the items
     label: str | None = None  # the detail that names the items; None: suggested; "": no names
 
@@ -20,10 +25,28 @@ class Recipe:
 
     @staticmethod
     def from_dict(stored: dict[str, Any]) -> "Recipe":
-        values: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in stored.items()}
-        values["where"] = tuple(Filter(**rule | {"values": tuple(rule["values"])}) for rule in values["where"])
-        values["join"] = values["join"] and Join(**values["join"])
+        values = _frozen(stored)
+        values["where"] = tuple(Filter(**rule) for rule in values["where"])
+        for name, nested in {"join": Join, "cleaning": Cleaning, "marking": Marking}.items():
+            if values.get(name):
+                values[name] = nested(**values[name])
         return KINDS[values.pop("kind")](**values)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _frozen(inner) for key, inner in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+@dataclass(frozen=True)
+class Marking:
+    """The column of outcomes, and what its values mean."""
+
+    column: str
+    meanings: tuple[tuple[str, str], ...] = ()  # (value, meaning), where the user decided
+    pass_mark: float = 0.5
+    out_of: float | None = None  # for bare numbers; None: judged from the highest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +55,15 @@ class Text(Recipe):
 
     kind = "text"
     columns: tuple[str, ...] = ("text",)
+    cleaning: Cleaning = field(default_factory=Cleaning)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Documents(Text):
+    """The same sentences, but each row gets a vector: by LSA, or from the word model with this id."""
+
+    kind = "documents"
+    word_model: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,8 +75,34 @@ class Sequences(Recipe):
     group: str
     order: str | None = None
     unordered: bool = False
-    dates: DateOrder | None = None  # which comes first in 03/04/2026
     tags: str | None = None  # the column of tags that each item is built from, beside its ID
+    marking: Marking | None = None  # gives the share correct; None: a column that clearly holds outcomes, if any
 
 
-KINDS: dict[str, type[Recipe]] = {recipe.kind: recipe for recipe in (Text, Sequences)}
+@dataclass(frozen=True, kw_only=True)
+class Interactions(Sequences):
+    """Each answer is a token made of its question's tags and its outcome, and with `own_id` or no tags, its ID."""
+
+    kind = "interactions"
+    marking: Marking
+    own_id: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Results(Sequences):
+    """Items are alike when the same students got them right."""
+
+    kind = "results"
+    marking: Marking
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagSets(Recipe):
+    """One row's tags are an unordered sentence."""
+
+    kind = "tags"
+    column: str
+    separator: str | None = None  # a key of datasets.tags.SEPARATORS; None: suggested
+
+
+KINDS: dict[str, type[Recipe]] = {r.kind: r for r in (Text, Documents, Sequences, Interactions, Results, TagSets)}

@@ -1,103 +1,77 @@
-"""The Sequences recipe: the IDs in a homework, a student's history or a basket are a sentence."""
+"""The Sequences and Results recipes: the IDs in a homework, a student's history or a basket are a sentence."""
 
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from embedx import arrays
-from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE
-from embedx.corpus.details import commonest_values, describing_columns
+from embedx.corpus.corpus import SCORES_FILE, map_sentences
 from embedx.corpus.draft import Draft
-from embedx.corpus.recipes import Sequences
-from embedx.datasets import sql
-from embedx.datasets.ordering import sort_key
-from embedx.datasets.selection import Rows
-from embedx.datasets.tags import suggest_separator, tag_list
+from embedx.corpus.events import Events
+from embedx.corpus.recipes import Results, Sequences
+from embedx.datasets.rows import Rows
+from embedx.datasets.tags import split_cells
 from embedx.embedding.tagged import Tagged
-from embedx.errors import EmbedxError, quoted
-from embedx.progress import Progress, Step
+from embedx.errors import quoted
+from embedx.files import unique_name
+from embedx.progress import Progress
+
+SHARE_CORRECT = "share correct"
+_SAMPLE_TOKENS = 500_000
 
 
 def write_sequences(rows: Rows, recipe: Sequences, folder: Path, progress: Progress) -> Draft:
-    if rows.column(recipe.item) == rows.column(recipe.group):
-        raise EmbedxError(f"{quoted(recipe.item)} cannot be both the item and the group. Choose two different columns.")
-    if recipe.order and recipe.unordered:
-        raise EmbedxError("A set has no order. Choose a column to order by, or unordered sets, but not both.")
-    database = rows.database
-    events, left_out = _events(rows, recipe, progress)
-    for table, key, order in (("items", "item", "count(*) DESC, min(place)"), ("groups", "owner", "min(place)")):
-        numbered = f"{key}, count(*) AS n, (row_number() OVER (ORDER BY {order}) - 1)::INTEGER AS id"
-        statement = f"CREATE TEMP TABLE {table} AS SELECT {numbered} FROM {events} GROUP BY {key}"
-        sql.run(database, statement, f"Counting the {table}", progress)
-    items = database.sql("SELECT item, n FROM items ORDER BY id").to_arrow_table()
-    lengths = arrays.to_numpy(database.sql("SELECT n FROM groups ORDER BY id").to_arrow_table()["n"])
-    arrays.offsets_of(lengths).tofile(folder / OFFSETS_FILE)
-    _write_tokens(database, events, int(lengths.sum()), folder, progress)
+    events, by_results = Events(rows, recipe, progress), isinstance(recipe, Results)
+    score = (
+        ", coalesce(score, 'nan'::FLOAT) AS score FROM kinds JOIN marks USING (value)" if by_results else " FROM kinds"
+    )
+    tokens = f"(SELECT item, value, id {score} JOIN items USING (item))"
+    events.write(folder, tokens, **({"score": SCORES_FILE} if by_results else {}))
+    items = rows.database.sql("SELECT item, n FROM items ORDER BY id").to_arrow_table()
+    details, parts = events.details(), None
+    if recipe.marking:
+        details[unique_name(SHARE_CORRECT, details)] = share_correct(rows, "items", "kinds JOIN items USING (item)")
+    if recipe.tags and not by_results:
+        tagged = zip(split_cells(rows, recipe.tags, events.detail(recipe.tags)), items["item"].to_pylist(), strict=True)
+        parts = arrays.from_lists([Tagged(tags, item=item).parts for tags, item in tagged])
     return Draft(
         items["item"].combine_chunks(),
         arrays.to_numpy(items["n"]),
-        _details(rows, recipe, len(items), progress),
-        left_out,
-        f"Every {quoted(recipe.group)} has only one row, so no two items are ever seen together. "
-        "Group by a column whose values repeat, such as the student or the homework.",
+        details,
+        all_alone(recipe),
         recipe.unordered,
-        _parts(rows, recipe.item, recipe.tags, len(items)) if recipe.tags else None,
+        parts,
+        method="results" if by_results else "sentences",
+        uniform=not by_results and is_uniform(*map_sentences(folder), len(items), recipe.unordered),
     )
 
 
-def _events(rows: Rows, recipe: Sequences, progress: Progress) -> tuple[str, dict[str, int]]:
-    """A subquery of the usable (place, item, owner, moment), and the rows left out by reason."""
-    progress(Step("Checking the rows"))
-    moment = sort_key(rows, recipe.order, recipe.dates) if recipe.order else "0"
-    every = rows.query(item=rows.cell(recipe.item), owner=rows.cell(recipe.group), moment=moment)
-    no_item, no_group, no_order, usable = sql.one_row(
-        rows.database,
-        f"""SELECT countif(item ISNULL), countif(item NOTNULL AND owner ISNULL),
-                   countif(item NOTNULL AND owner NOTNULL AND moment ISNULL),
-                   countif(item NOTNULL AND owner NOTNULL AND moment NOTNULL) FROM {every}""",
+def all_alone(recipe: Sequences) -> str:
+    return (
+        f"Every {quoted(recipe.group)} has only one row, so no two items are ever seen together. "
+        "Group by a column whose values repeat, such as the student or the homework."
     )
-    left_out = {f"no {recipe.order}": no_order} | {f"no {recipe.item}": no_item, f"no {recipe.group}": no_group}
-    if not usable:
-        raise EmbedxError("No row has a value in every chosen column. Choose columns that are filled in.")
-    events = f"(FROM {every} WHERE item NOTNULL AND owner NOTNULL AND moment NOTNULL)"
-    if recipe.unordered:
-        once = f"SELECT min(place) AS place, item, owner, 0 AS moment FROM {events} GROUP BY item, owner"
-        sql.run(rows.database, f"CREATE TEMP TABLE members AS {once}", "Forming the sets", progress)
-        left_out["repeated within a set"] = usable - sql.one_row(rows.database, "SELECT count(*) FROM members")[0]
-        events = "members"
-    return events, left_out
 
 
-def _write_tokens(database: sql.Connection, events: str, total: int, folder: Path, progress: Progress) -> None:
-    progress(Step("Putting the items in order"))
-    ordered = f"""SELECT items.id FROM {events} JOIN items USING (item) JOIN groups USING (owner)
-                  ORDER BY groups.id, moment, place"""
-    with (folder / TOKENS_FILE).open("wb") as file:
-        for batch in database.sql(ordered).to_arrow_reader(1 << 20):
-            file.write(arrays.to_numpy(batch["id"]).data)
-            progress(Step("Writing the sentences", file.tell() / 4 / total))
+def share_correct(rows: Rows, ids: str, answers: str) -> pa.Array:
+    """For each id, the mean score of its answers, partial credit included. `answers` joins `kinds` to the ids."""
+    shares = f"""SELECT id, sum(kinds.n * score) / sum(kinds.n) AS share
+        FROM {answers} JOIN marks ON kinds.value = marks.value WHERE score NOTNULL GROUP BY id"""
+    query = f"SELECT printf('%.2f', share) AS share FROM {ids} LEFT JOIN ({shares}) USING (id) ORDER BY id"
+    return rows.database.sql(query).to_arrow_table()["share"].combine_chunks()
 
 
-def _details(rows: Rows, recipe: Sequences, items: int, progress: Progress) -> dict[str, pa.Array]:
-    progress(Step("Collecting the item details"))
-    columns = suggested_details(rows, recipe) if recipe.details is None else map(rows.column, recipe.details)
-    return {column: _detail(rows, recipe.item, column, items) for column in columns}
-
-
-def _detail(rows: Rows, item: str, column: str, items: int) -> pa.Array:
-    pairs = rows.query(item=rows.cell(item), value=rows.cell(column))
-    return commonest_values(rows.database, f"(SELECT id, value, 1 AS n FROM {pairs} JOIN items USING (item))", items)
-
-
-def _parts(rows: Rows, item: str, column: str, items: int) -> pa.Array:
-    rows.database.register("cells", pa.table({"cell": _detail(rows, item, column, items)}))
-    tags = rows.database.execute(f"SELECT {tag_list('cell', suggest_separator(rows, column))} FROM cells").fetchall()
-    ids = rows.database.execute("SELECT item FROM items ORDER BY id").fetchall()
-    return pa.array(Tagged(tuple(sorted(own or ())), item=id).parts for (own,), (id,) in zip(tags, ids, strict=True))
-
-
-def suggested_details(rows: Rows, recipe: Sequences) -> list[str]:
-    item = rows.column(recipe.item)
-    certain = rows.joined_columns if recipe.join and rows.column(recipe.join.left) == item else []
-    used = {rows.column(column) for column in (item, recipe.group, recipe.order) if column} | set(certain)
-    return certain + describing_columns(rows, item, [column for column in rows.columns if column not in used])
+def is_uniform(tokens: np.ndarray, offsets: np.ndarray, items: int, unordered: bool) -> bool:
+    """Did nearly every group hold nearly all the items, in the same order? Then sentences teach only that order."""
+    offsets = offsets[: np.searchsorted(offsets, _SAMPLE_TOKENS, "right")]
+    if len(offsets) < 4 or items < 3:
+        return False
+    tokens, owners = tokens[: offsets[-1]].astype(np.int64), np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    if np.median(np.bincount(np.unique(owners * items + tokens) // items)) < 0.8 * items:
+        return False
+    steps = (owners[1:] == owners[:-1]) & (tokens[1:] != tokens[:-1])
+    pairs, uses = np.unique((tokens[:-1] * items + tokens[1:])[steps], return_counts=True)
+    usual = np.zeros(items, np.int64)  # how often each item is followed by its commonest successor
+    np.maximum.at(usual, pairs // items, uses)
+    return unordered or bool(usual.sum() >= 0.8 * uses.sum())

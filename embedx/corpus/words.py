@@ -1,29 +1,50 @@
 """Split text into words, fast: Arrow cuts and counts chunks, and each distinct chunk is looked at once."""
 
-import unicodedata
+import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import regex
 
 from embedx import arrays
+from embedx.corpus.cleaning import Cleaning, words_of
+from embedx.datasets.limits import check_vocabulary
 
-# Letters and digits with their combining marks; apostrophes inside a word; the ends of c++ and c#.
-_WORD = regex.compile(
-    r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'[\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*(?:(?<=\p{L})(?:\+\+|#)(?![\p{L}\p{N}]))?"
+_HTML_NAMES = (
+    "a|abbr|b|blockquote|body|br|center|code|dd|del|div|dl|dt|em|font|h[1-6]|head|hr|html|i|img|kbd|li|link|meta|ol|"
+    "p|pre|s|small|span|strike|strong|sub|sup|table|tbody|td|th|thead|title|tr|tt|u|ul|article|section|nav|figure"
 )
-# Lowers ASCII letters and blanks the punctuation that no word holds, which leaves far fewer distinct chunks.
-_SIMPLER = bytes(
-    b if b > 127 or chr(b) in "'+#" else ord(chr(b).lower() if chr(b).isalnum() else " ") for b in range(256)
+# Only known tags with well-formed attributes, so that `a <b and c> d` stays.
+_HTML = (
+    r"(?is)<!--.*?-->|<!doctype[^>]*>|<script\b.*?</script>|<style\b.*?</style>|"
+    rf"""</?(?:{_HTML_NAMES})(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+))*\s*/?>"""
 )
+_ENTITY = re.compile(rb"&#?\w+;")
 
 
-def words_of(text: str) -> list[str]:
-    """The words of a text, in lower case."""
-    return _WORD.findall(unicodedata.normalize("NFC", text.lower()).replace("’", "'"))
+def without_html(texts: pa.Array) -> pa.Array:
+    data = texts.buffers()[2].to_pybytes()
+    if b"<" in data:
+        texts = pc.replace_substring_regex(texts, _HTML, " ")
+    if not _ENTITY.search(data):
+        return texts
+    marked = pc.match_substring(texts, "&")
+    plain = [_ENTITY.sub(_character, text.encode()).decode() for text in texts.filter(marked).to_pylist()]
+    return pc.replace_with_mask(texts, marked, arrays.from_texts(plain).cast(texts.type))
+
+
+def _character(entity: re.Match[bytes]) -> bytes:
+    return html.unescape(entity[0].decode()).encode()
+
+
+def _simpler(cleaning: Cleaning) -> bytes:
+    """A table that lowers ASCII letters and blanks the marks that no word holds, which leaves far fewer chunks."""
+    kept = [chr(b) if cleaning.keep_case else chr(b).lower() for b in range(128)]
+    blanked = [c if c.isalnum() or c in "'+#" or cleaning.keep_punctuation else " " for c in kept]
+    return "".join(blanked).encode() + bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
@@ -35,11 +56,11 @@ class Chunks:
     offsets: np.ndarray
 
 
-def cut(texts: pa.Array) -> Chunks:
+def cut(texts: pa.Array, cleaning: Cleaning) -> Chunks:
     """Holds the interpreter only briefly, so batches can be cut side by side. `texts` has no nulls."""
-    texts = texts.cast(pa.large_string())
+    texts = (texts if cleaning.keep_html else without_html(texts)).cast(pa.large_string())
     bounds = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    data = texts.buffers()[2].to_pybytes().translate(_SIMPLER)
+    data = texts.buffers()[2].to_pybytes().translate(_simpler(cleaning))
     lists = pc.ascii_split_whitespace(arrays.from_utf8(data, bounds))
     encoded = lists.flatten().dictionary_encode()
     return Chunks(encoded.dictionary, arrays.to_numpy(encoded.indices), arrays.to_numpy(lists.offsets))
@@ -48,7 +69,8 @@ def cut(texts: pa.Array) -> Chunks:
 class Lexicon:
     """Numbers words in the order that they are first met."""
 
-    def __init__(self) -> None:
+    def __init__(self, cleaning: Cleaning) -> None:
+        self.cleaning = cleaning
         self.words = self.chunks = arrays.from_texts([])
         self._sizes = np.empty(0, np.int32)  # the words in each chunk
         self._ids = np.empty(0, np.int32)  # those words, chunk after chunk
@@ -61,6 +83,7 @@ class Lexicon:
         known = len(self.chunks)
         self.chunks, numbers = _extend(self.chunks, [batch.distinct for batch in batches])
         self._learn(self.chunks[known:])
+        check_vocabulary(len(self.words))
         starts = arrays.offsets_of(self._sizes)
         for batch, own in zip(batches, np.split(numbers, np.cumsum([len(b.distinct) for b in batches])), strict=False):
             places, ends = arrays.runs(starts[own][batch.codes], self._sizes[own][batch.codes])
@@ -69,7 +92,8 @@ class Lexicon:
     def _learn(self, chunks: pa.Array) -> None:
         """A chunk of ASCII letters and digits is a word as it stands; only the others need Python."""
         odd = arrays.to_numpy(pc.indices_nonzero(pc.invert(pc.ascii_is_alnum(chunks))))
-        split = [words_of(chunk) for chunk in chunks.take(arrays.from_numpy(odd)).to_pylist()]
+        odd = np.arange(len(chunks)) if self.cleaning.changes_words else odd
+        split = [words_of(chunk, self.cleaning) for chunk in chunks.take(arrays.from_numpy(odd)).to_pylist()]
         pool = pa.concat_arrays([chunks, arrays.from_texts([word for words in split for word in words])])
         sizes, starts = np.ones(len(chunks), np.int32), np.arange(len(chunks))
         sizes[odd] = [len(words) for words in split]

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
-import duckdb
+import numpy as np
 
 from embedx.datasets import sql
-from embedx.datasets.layout import Layout, sample_rows
+from embedx.datasets.layout import Layout
+from embedx.datasets.limits import MAX_ROW_BYTES, check_columns
+from embedx.datasets.sniffing import sample_rows
 from embedx.datasets.table import ROWS_FILE, Table
 from embedx.errors import BadRowsError, EmbedxError, counted, quoted
 from embedx.files import unique_name
 from embedx.progress import Progress
 
-MAX_COLUMNS = 5000
-MAX_ROW_BYTES = 8_000_000
 # DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
 _END = "\x02end"
 _FAULTS = {
@@ -32,13 +32,12 @@ def read_delimited(
         return Table(folder, source, {}, 0, layout, {}, [])
     # Separators that trail a row are harmless, so leave room for them.
     width = max(len(row) for row in rows if not "".join(row[len(rows[0]) :]).strip())
-    if width > MAX_COLUMNS:
-        raise EmbedxError(f"{quoted(source)} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Remove some.")
+    check_columns(source, width)
     titles = [" ".join(cell.split()) if layout.header else "" for cell in rows[0]] + [""] * (width - len(rows[0]))
     copy = folder / "utf8.csv"
-    has_quotes = _write_utf8(chain([start], rest), copy)
+    spans_lines = _write_utf8(chain([start], rest), copy, source)
     with sql.connect(folder) as database:
-        scan = _scan(copy, layout, width, parallel=not has_quotes)
+        scan = _scan(copy, layout, width, parallel=not spans_lines)
         counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout.header)}", folder, source, progress)
         _refuse_open_quote(database, source, layout, counts)
         bad = _bad_rows(database, source, layout)
@@ -52,15 +51,24 @@ def read_delimited(
     return table
 
 
-def _write_utf8(blocks: Iterable[str], path: Path) -> bool:
-    """Returns whether the text holds any quotation mark."""
-    has_quotes = False
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for block in blocks:
-            has_quotes = has_quotes or '"' in block
+def _write_utf8(blocks: Iterable[str], path: Path, source: str) -> bool:
+    """Returns whether a quoted cell may span lines."""
+    spans_lines, quotes, line = False, 0, 0
+    with path.open("wb") as file:
+        for block in map(str.encode, blocks):
             file.write(block)
-        file.write(f"\n{_END}\n")
-    return has_quotes
+            if not spans_lines and (quotes % 2 or b'"' in block):
+                data = np.frombuffer(block, np.uint8)
+                marks = np.flatnonzero(data == ord('"'))
+                spans_lines = bool(((quotes + np.searchsorted(marks, np.flatnonzero(data == ord("\n")))) % 2).any())
+                quotes += len(marks)
+            line = len(block) - block.rfind(b"\n") + (b"\n" not in block) * line
+            if line > MAX_ROW_BYTES:
+                raise EmbedxError(
+                    f"{quoted(source)} has a row of over {MAX_ROW_BYTES / 1e6:g} MB. Read it as plain text."
+                )
+        file.write(f"\n{_END}\n".encode())
+    return spans_lines or quotes % 2 == 1
 
 
 def _scan(path: Path, layout: Layout, width: int, parallel: bool) -> str:
@@ -93,7 +101,7 @@ def _store(database: sql.Connection, rows: str, folder: Path, source: str, progr
     statement = f"COPY (FROM {rows}) TO {sql.literal(folder / ROWS_FILE)}"
     try:
         sql.run(database, statement, "Storing the table", progress)
-    except duckdb.InvalidInputException as error:
+    except sql.InvalidInput as error:
         raise EmbedxError(
             f"{quoted(source)} cannot be read as a table. Open it in a spreadsheet and save it as CSV."
         ) from error

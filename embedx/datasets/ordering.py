@@ -1,9 +1,10 @@
 """Read a column of numbers, dates or numbered labels as something to sort by."""
 
+from functools import partial
 from typing import Literal
 
 from embedx.datasets import sql
-from embedx.datasets.selection import Rows
+from embedx.datasets.rows import Rows, tidy
 from embedx.errors import AmbiguousDatesError, EmbedxError, quoted
 
 DateOrder = Literal["day", "month"]
@@ -25,33 +26,52 @@ def as_number(cell: str) -> str:
     return f"coalesce(try_cast({cell} AS DOUBLE), try_cast(translate({cell}, ',−{spaces}', '.-') AS DOUBLE))"
 
 
-def _readings(cell: str) -> dict[str, str]:
+def _readings(raw: str) -> dict[str, str]:
     """Each way to read the cell, cheapest first, as SQL that gives NULL where it does not apply."""
-    iso = rf"if(regexp_matches({cell}, '^\d{{4}}'), epoch_us(try_cast({cell} AS TIMESTAMPTZ)), NULL)"
+    cell = tidy(raw)
+    plain = f"{raw} LIKE '____-%' AND strlen({raw}) IN (10, 16, 19) AND NOT contains({raw}, '+')"
+    iso = rf"if(regexp_matches({cell}, '^\d{{4}}\D'), epoch_us(try_cast({cell} AS TIMESTAMPTZ)), NULL)"
     thousands = rf"if(regexp_full_match({cell}, '-?\d{{1,3}}(,\d{{3}})*(\.\d+)?'), replace({cell}, ',', ''), NULL)"
     day, month = ["%d %m %y", "%d %m %Y"], ["%m %d %y", "%m %d %Y"]
     return {
         # Casting alone would round 1.5, and a double would confuse long IDs.
-        "whole": f"if(contains({cell}, '.') OR contains({cell}, 'e'), NULL, try_cast({cell} AS BIGINT))",
+        "whole": f"if(contains({raw}, '.') OR contains({raw}, 'e'), NULL, try_cast({raw} AS BIGINT))",
+        "plain iso": f"if({plain}, try_cast({raw} AS TIMESTAMP), NULL)",  # without a time zone, three times as fast
         "thousands": f"try_cast({thousands} AS DOUBLE)",
         "number": as_number(cell),
         "iso": iso,
         "time": f"try_cast({cell} AS TIME)",
-        "day": f"coalesce(epoch_us({_dates(cell, day + _NAMED_MONTHS)}), {iso})",
-        "month": f"coalesce(epoch_us({_dates(cell, month + _NAMED_MONTHS)}), {iso})",
+        "day": f"coalesce({iso}, epoch_us({_dates(cell, day + _NAMED_MONTHS)}))",
+        "month": f"coalesce({iso}, epoch_us({_dates(cell, month + _NAMED_MONTHS)}))",
     }
+
+
+def _values(rows: Rows, column: str) -> str:
+    return f"(SELECT v FROM {rows.query(v=rows.raw(column), filled=rows.filled(column))} WHERE filled)"
+
+
+def _misfit(rows: Rows, column: str, reading: str) -> str | None:
+    """A value that cannot be read this way."""
+    query = f"FROM {_values(rows, column)} WHERE ({_readings('v')[reading]}) IS NULL LIMIT 1"
+    return next((value for (value,) in rows.database.execute(query).fetchall()), None)
+
+
+def date_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
+    """SQL for the column's dates, in microseconds."""
+    fits = [name for name in ([dates] if dates else ["day", "month"]) if _misfit(rows, column, name) is None]
+    if not fits:
+        odd = _misfit(rows, column, dates or "day") or ""
+        raise EmbedxError(f"{quoted(column)} holds {quoted(odd)}, which is not a date like the rest. Filter it out.")
+    if len(fits) == 2:
+        day, month = _readings("v")["day"], _readings("v")["month"]
+        _refuse_ambiguity(rows, column, f"SELECT min(v) FROM {_values(rows, column)} WHERE {day} <> {month}")
+    return _readings(rows.raw(column))[fits[0]]
 
 
 def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
     """SQL for a value that sorts the column as its reader would; NULL for an empty cell."""
-    rows.database.execute("SET TimeZone = 'UTC'")
-    cell = rows.cell(column)
-    values = f"(SELECT v FROM {rows.query(v=cell)} WHERE v NOTNULL)"
-    readings = _readings("v")
-
-    def misfit(name: str) -> str | None:
-        found = rows.database.execute(f"FROM {values} WHERE ({readings[name]}) IS NULL LIMIT 1").fetchall()
-        return found[0][0] if found else None
+    cell, values, readings = rows.raw(column), _values(rows, column), _readings("v")
+    misfit = partial(_misfit, rows, column)
 
     fits = (name for name in readings if name not in {"day", "month"} - {dates or name} and misfit(name) is None)
     reading = next(fits, None)
@@ -73,6 +93,10 @@ def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
 def _refuse_if_order_differs(rows: Rows, column: str, values: str, readings: dict[str, str]) -> None:
     ranks = ", ".join(f"rank() OVER (ORDER BY {readings[name]}) AS by_{name}" for name in ("day", "month"))
     query = f"SELECT min(v) FROM (SELECT v, {ranks} FROM (SELECT DISTINCT v FROM {values})) WHERE by_day <> by_month"
+    _refuse_ambiguity(rows, column, query)
+
+
+def _refuse_ambiguity(rows: Rows, column: str, query: str) -> None:
     if example := sql.one_row(rows.database, query)[0]:
         raise AmbiguousDatesError(
             f"Dates in {quoted(column)}, such as {quoted(example)}, could have the day or the month first. "

@@ -1,29 +1,16 @@
 """Suggest what each column is for, from its name and from the first rows."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from embedx.datasets.selection import Filter
+from embedx.datasets.filters import Filter
+from embedx.datasets.names import hinted, name_words
+from embedx.datasets.outcomes import is_mark
 from embedx.datasets.table import Table
 
 _SAMPLE_ROWS = 20_000
-# Words of column names, the strongest hint first.
-_SETS = "homework assignment worksheet devoir basket invoice cart transaction receipt playlist order"
-HINTS = {
-    "set": _SETS,
-    "group": f"{_SETS} session student pupil learner eleve etudiant alumno schuler user customer",
-    "item": "exercise exercice ejercicio aufgabe item question qid problem content product sku stock article song",
-    "order": "timestamp time datetime date datum fecha step position log seq order",
-    "name": "name title label description nom titre",
-    "tags": "tags tag labels keywords skills topics",
-    "outcome": "correct correctly outcome result right score mark note success",
-    "level": "level grade year niveau difficulty",
-    "part": "part section skill chapter topic category subject unit",
-}
 
 
 @dataclass(frozen=True)
@@ -45,24 +32,15 @@ class Profile:
 
 @dataclass(frozen=True)
 class Roles:
+    kind: str  # of recipe
     text: list[str]
     item: str | None = None
     group: str | None = None
     order: str | None = None
     unordered: bool = False
+    outcome: str | None = None
+    tags: str | None = None
     where: tuple[Filter, ...] = ()
-
-
-def hinted(columns: list[str], role: str) -> list[str]:
-    """The columns whose names suggest the role, the likeliest first."""
-    words = {column: _words(column) for column in columns}
-    found = [column for hint in HINTS[role].split() for column in columns if hint in words[column]]
-    return sorted(dict.fromkeys(found), key=lambda column: bool(words[column] & {"type", "elapsed", "prior"}))
-
-
-def _words(name: str) -> set[str]:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", plain)}
 
 
 def _profile(name: str, cells: pa.ChunkedArray) -> Profile:
@@ -73,27 +51,36 @@ def _profile(name: str, cells: pa.ChunkedArray) -> Profile:
 
 
 def suggest_roles(table: Table) -> Roles:
-    """`item` and `group` are set when the table looks like sequences, and `text` lists the columns of prose."""
     if len(table.columns) == 1:
-        return Roles(table.columns)
+        return Roles("text", table.columns)
+    if table.layout.gradebook:
+        return Roles("results", [], table.columns[-2], table.columns[0], outcome=table.columns[-1])
+    if table.layout.kind == "baskets":
+        return Roles("sequences", [], "item", "basket", unordered=True)
     sample = table.head(_SAMPLE_ROWS)
     profiles = {name: _profile(name, sample[name]) for name in table.columns}
-    tags = hinted(table.columns, "tags")
-    text = [name for name, p in profiles.items() if p.is_prose and name not in tags]
-    group, item = _group_and_item([p for p in profiles.values() if p.name not in tags], bool(text))
-    if not (group and item):
-        return Roles(text)
+    tags = next(iter(hinted(table.columns, "tags")), None)
+    text = [name for name, p in profiles.items() if (p.is_prose or name == "text") and name != tags]
+    group, item = _group_and_item([p for p in profiles.values() if p.name != tags], bool(text))
+    if not (group and item) or (tags and not profiles[item].repeats):
+        return Roles("tags" if tags and not text else "text", text, tags=tags)
     orders = [name for name in hinted(table.columns, "order") if name not in (group, item)]
     # A column that hardly changes within a group, like an invoice's date, says nothing of the order inside it.
     order = next((name for name in orders if profiles[name].runs > 1.2 * profiles[group].runs), None)
-    return Roles(text, item, group, order, order is None and bool(hinted([group], "set")), _lectures(sample))
+    unordered, outcome = order is None and bool(hinted([group], "set")), suggest_outcome(sample)
+    return Roles("sequences", text, item, group, order, unordered, outcome, tags, _lectures(sample, outcome))
 
 
-def _lectures(sample: pa.Table) -> tuple[Filter, ...]:
+def suggest_outcome(sample: pa.Table) -> str | None:
+    marks = (name for name in hinted(sample.column_names, "outcome") if "answer" not in name_words(name))
+    return next((name for name in marks if all(map(is_mark, pc.unique(sample[name]).to_pylist()))), None)
+
+
+def _lectures(sample: pa.Table, outcome: str | None) -> tuple[Filter, ...]:
     """Beside 0 and 1, an outcome of -1 marks a row that is no answer, and whose ID may not be a question's."""
-    outcomes = hinted(sample.column_names, "outcome")
-    marked = [name for name in outcomes if set(pc.unique(sample[name]).to_pylist()) - {""} == {"-1", "0", "1"}]
-    return tuple(Filter(name, ("-1",), exclude=True) for name in marked[:1])
+    if outcome and set(pc.unique(sample[outcome]).to_pylist()) - {"", None} == {"-1", "0", "1"}:
+        return (Filter(outcome, ("-1",), "not in"),)
+    return ()
 
 
 def _group_and_item(profiles: list[Profile], has_text: bool) -> tuple[str | None, str | None]:
@@ -126,6 +113,6 @@ def suggest_join(table: Table, other: Table, item: str | None) -> tuple[str, str
         left, right = pair
         values = pc.unique(ours[left])
         shared = pc.sum(pc.is_in(values, keys[right].cast(values.type))).as_py()
-        return left == item and shared > 0, shared * len(keys[right]), _words(left) == _words(right)
+        return left == item and shared > 0, shared * len(keys[right]), name_words(left) == name_words(right)
 
     return max(((left, right) for left in table.columns[:50] for right in keys), key=merit)

@@ -1,16 +1,21 @@
 """DuckDB, set up to stay offline, spill inside the workspace and report progress."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
+import pyarrow as pa
 
 from embedx.progress import Progress, Step
 
 Connection = duckdb.DuckDBPyConnection
+InvalidInput = duckdb.InvalidInputException
+T = TypeVar("T")
 MEMORY_LIMIT = "2GB"
 
 
@@ -29,7 +34,7 @@ def connect(near: Path) -> Iterator[Connection]:
             }
         ) as database,
     ):
-        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET TimeZone = 'UTC'")
         yield database
 
 
@@ -43,13 +48,27 @@ def one_row(database: Connection, query: str) -> tuple:
 
 def run(database: Connection, statement: str, label: str, progress: Progress) -> None:
     """Execute a long statement, reporting as it goes. It stops if `progress` raises."""
+    _watch(database, lambda: database.execute(statement), label, progress)
+
+
+def stream(database: Connection, query: str, label: str, progress: Progress) -> Iterator[pa.RecordBatch]:
+    """The result in batches, reporting during the wait for the first, which is where a sort takes its time."""
+
+    def start() -> Iterator[pa.RecordBatch]:
+        batches = iter(database.sql(query).to_arrow_reader(1 << 20))
+        return chain(list(islice(batches, 1)), batches)
+
+    return _watch(database, start, label, progress)
+
+
+def _watch(database: Connection, work: Callable[[], T], label: str, progress: Progress) -> T:
     progress(Step(label, 0))
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(database.execute, statement)
+        running = pool.submit(work)
         try:
             while not wait([running], timeout=0.2).done:
                 progress(Step(label, max(database.query_progress(), 0) / 100))
         except BaseException:
             database.interrupt()
             raise
-        running.result()
+        return running.result()

@@ -1,7 +1,7 @@
 """An imported file: Parquet with every cell as text, and a description in JSON."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,6 +22,7 @@ class Table:
     layout: Layout
     left_out: dict[str, int]  # reason -> rows
     notes: list[str]
+    sheets: list[str] = field(default_factory=list)  # of a workbook, those that hold something
 
     @property
     def columns(self) -> list[str]:

@@ -1,8 +1,10 @@
 """Split a cell into tags."""
 
+import pyarrow as pa
+
 from embedx.datasets import sql
-from embedx.datasets.roles import hinted
-from embedx.datasets.selection import Rows
+from embedx.datasets.names import hinted
+from embedx.datasets.rows import Rows
 
 # Each separator's title, and the pattern that splits a cell on it.
 SEPARATORS = {
@@ -44,3 +46,11 @@ def tag_list(cell: str, separator: str) -> str:
     cell = f"lower({cell})" if separator == "words" else cell
     pieces = f"regexp_split_to_array({cell}, {sql.literal(SEPARATORS[separator][1])})"
     return f"list_distinct([nullif(trim(piece), '') FOR piece IN {pieces}])"
+
+
+def split_cells(rows: Rows, column: str, cells: pa.Array) -> list[tuple[str, ...]]:
+    """The tags in some of the column's cells, each sorted so that their order in the file does not matter."""
+    separator = guess_separator(cells.drop_null()[:5000].to_pylist(), column)
+    rows.database.register("cells", pa.Table.from_arrays([cells], ["cell"]))
+    split = rows.database.execute(f"SELECT {tag_list('cell', separator)} FROM cells").fetchall()
+    return [tuple(sorted(tags or (), key=lambda tag: (len(tag) if tag.isdecimal() else 1e9, tag))) for (tags,) in split]

@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from embedx.corpus.cleaning import Cleaning, words_of
 from embedx.embedding import formula
-from embedx.embedding.parts import Ngrams, Parts
+from embedx.embedding.parts import Parts
 from embedx.embedding.tagged import Tagged, read_label
-from embedx.embedding.vocabulary import Vocabulary, spelled, typed
-from embedx.errors import EmbedxError, listing
+from embedx.embedding.vocabulary import Vocabulary, typed
+from embedx.errors import EmbedxError, listing, quoted
 
 
 class Neighbor(NamedTuple):
@@ -35,7 +36,7 @@ class Model:
         return len(self.vectors)
 
     def __repr__(self) -> str:
-        return f"<Model of {len(self):,} {self.vocabulary.noun}s in {self.dimension} dimensions>"
+        return f"<Model of {len(self):,} {self.noun}s in {self.dimension} dimensions>"
 
     @property
     def dimension(self) -> int:
@@ -45,6 +46,14 @@ class Model:
     def items(self) -> list[str]:
         return self.vocabulary.items
 
+    @property
+    def noun(self) -> str:
+        return "document" if self.of_documents else self.vocabulary.noun
+
+    @property
+    def of_documents(self) -> bool:
+        return bool(self.parts and self.parts.cleaning)
+
     @cached_property
     def unit_vectors(self) -> np.ndarray:
         return unit(self.vectors)
@@ -52,11 +61,14 @@ class Model:
     def vector(self, item: str) -> np.ndarray:
         """An item's vector, by ID or name.
 
-        A subword model makes one for a word that it never saw, and a model of tags for `tags 51, 131: right`.
+        A subword model makes one for a word that it never saw, a model of tags for `tags 51, 131: right`,
+        and a model of documents for any sentence.
         """
         if self.parts and self.vocabulary.lookup(item) is None:
+            if self.parts.cleaning:
+                return self._document(self.parts, self.parts.cleaning, item)
             if self.parts.ngrams and self.vocabulary.words:
-                composed = self.parts.compose(self.parts.ngrams.of([spelled(typed(item).lower())])[1])
+                composed = self.parts.compose(self.parts.ngrams.of([self.vocabulary.as_word(typed(item))])[1])
                 if composed is not None:
                     return composed
             elif tagged := self._tagged(item):
@@ -65,18 +77,41 @@ class Model:
 
     def compose(self, tags: Sequence[str], outcome: str | None = None) -> np.ndarray:
         """The vector of any combination of tags, seen or not, in a model whose items are made of tags."""
-        if self.parts is None or self.parts.ngrams:
+        if self.parts is None or self.vocabulary.parts is None:
             raise EmbedxError("This model's items are not made of tags. Train one with a column of tags.")
         names = Tagged(tuple(map(str, tags)), outcome).parts
-        vector = self.parts.compose(np.array(names, str))
+        vector = self.parts.compose(np.array(names, object))
         if (unknown := self._unknown_parts(names)) or vector is None:
             raise EmbedxError(
                 f"This model has no {listing(unknown or ['empty set of tags'], 'or')}. Name tags that it learned."
             )
         return vector
 
+    @staticmethod
+    def _document(parts: Parts, cleaning: Cleaning, text: str) -> np.ndarray:
+        words, counts = np.unique(np.array(words_of(text, cleaning), object), return_counts=True)
+        vector = parts.compose(words, 1 + np.log(counts))
+        if vector is None:
+            raise EmbedxError(f"This model knows none of the words in {quoted(text)}. Try other words.")
+        return vector
+
+    def unknown_words(self, text: str) -> list[str]:
+        """The words of a typed sentence that a model of documents has to ignore."""
+        assert self.parts and self.parts.cleaning
+        words = np.array(list(dict.fromkeys(words_of(text, self.parts.cleaning))), object)
+        return words[~self.parts.has(words)].tolist()
+
+    def caveat(self, term: str) -> str | None:
+        """What to tell the user about a term that is not an item, but has a vector all the same."""
+        if self.vocabulary.lookup(term) is not None:
+            return None
+        if not self.of_documents:
+            return f"{quoted(term)} was not in the data, so its vector is made from its parts."
+        unknown = self.unknown_words(term)
+        return f"This model does not know {listing(unknown, 'or')}, so the search goes without." if unknown else None
+
     def _unknown_parts(self, names: list[str]) -> list[str]:
-        return [name for name in names if not (self.parts and len(self.parts.lookup(np.array([name]))))]
+        return [name for name in names if not (self.parts and self.parts.has(np.array([name], object))[0])]
 
     def _tagged(self, text: str) -> Tagged | None:
         return read_label(typed(text)) if self.vocabulary.parts is not None else None
@@ -86,6 +121,8 @@ class Model:
         return self.vocabulary.lookup(text) is not None or bool(tagged and not self._unknown_parts(tagged.parts))
 
     def terms(self, query: str) -> formula.Terms:
+        if self.of_documents and query.strip():
+            return ((1, query.strip()),)
         return formula.parse(query, self._knows)
 
     def neighbors(self, query: str, k: int = 10) -> list[Neighbor]:
@@ -107,7 +144,7 @@ class Model:
         if k < 1:
             raise EmbedxError(f"The number of neighbors is {k}; it must be at least 1.")
         if np.linalg.norm(target) < 1e-6:
-            raise EmbedxError("These terms cancel each other out, which leaves no direction to look in. Change one.")
+            raise EmbedxError("This query has no direction: its terms cancel out, or nothing was learned of it.")
         similarities = self.unit_vectors @ unit(target)
         similarities[without or []] = -np.inf
         k = min(k, len(self) - len(without or []))
@@ -121,17 +158,12 @@ class Model:
         np.save(folder / "vectors.npy", self.vectors)
         if self.parts:
             self.parts.save(folder)
-        described = {
-            "origin": self.origin,
-            "parts": self.parts and {"ngrams": self.parts.ngrams and asdict(self.parts.ngrams)},
-        }
-        (folder / "model.json").write_text(json.dumps(described), "utf-8")
+        (folder / "model.json").write_text(json.dumps({"origin": self.origin, "parts": bool(self.parts)}), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
         described = json.loads((folder / "model.json").read_text("utf-8"))
-        ngrams = described["parts"] and described["parts"]["ngrams"]
-        parts = described["parts"] and Parts.load(folder, ngrams and Ngrams(**ngrams))
+        parts = Parts.load(folder) if described["parts"] else None
         return cls(Vocabulary.load(folder), np.load(folder / "vectors.npy"), parts, described["origin"])
 
 

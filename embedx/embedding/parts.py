@@ -1,12 +1,16 @@
 """Tokens made of parts. A token's vector is the mean of its parts': n-grams and the word itself, or tags."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from embedx import arrays
+from embedx.corpus.cleaning import Cleaning
 
 
 @dataclass(frozen=True)
@@ -53,22 +57,38 @@ class Parts:
     rows: np.ndarray
     vectors: np.ndarray
     ngrams: Ngrams | None = None
+    cleaning: Cleaning | None = None  # for documents, whose parts are words: how a text becomes those
+
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.keys, keys, "right") > np.searchsorted(self.keys, keys)
 
     def lookup(self, keys: np.ndarray) -> np.ndarray:
         """The rows of those keys that are known."""
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return self.rows[places[self.keys[places] == keys]] if len(self.keys) else self.rows
+        return self.rows[np.searchsorted(self.keys, keys[self.has(keys)])]
 
-    def compose(self, keys: np.ndarray) -> np.ndarray | None:
+    def compose(self, keys: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray | None:
         """The mean of these parts, an unknown one counting as zero; None if all are unknown."""
-        rows = self.lookup(keys)
-        return self.vectors[rows].sum(axis=0) / np.float32(len(keys)) if len(rows) else None
+        rows, weights = self.lookup(keys), np.ones(len(keys)) if weights is None else weights
+        return (weights[self.has(keys)] @ self.vectors[rows] / len(keys)).astype(np.float32) if len(rows) else None
 
     def save(self, folder: Path) -> None:
-        for name in ("keys", "rows", "vectors"):
-            np.save(folder / f"part_{name}.npy", getattr(self, name))
+        keys = arrays.from_texts(self.keys.tolist()) if self.ngrams is None else arrays.from_numpy(self.keys)
+        pq.write_table(
+            pa.Table.from_arrays([keys, arrays.from_numpy(self.rows)], ["key", "row"]), folder / "parts.parquet"
+        )
+        np.save(folder / "parts.npy", self.vectors)
+        described = {"ngrams": self.ngrams and asdict(self.ngrams), "cleaning": self.cleaning and asdict(self.cleaning)}
+        (folder / "parts.json").write_text(json.dumps(described), "utf-8")
 
     @classmethod
-    def load(cls, folder: Path, ngrams: Ngrams | None) -> "Parts":
-        keys, rows, vectors = (np.load(folder / f"part_{name}.npy", "r") for name in ("keys", "rows", "vectors"))
-        return cls(keys, rows, vectors, ngrams)
+    def load(cls, folder: Path) -> "Parts":
+        ngrams, cleaning = json.loads((folder / "parts.json").read_text("utf-8")).values()
+        with pq.ParquetFile(folder / "parts.parquet") as file:
+            keys, rows = file.read().columns
+        return cls(
+            arrays.to_numpy(keys) if ngrams else np.array(keys.to_pylist(), object),
+            arrays.to_numpy(rows),
+            np.load(folder / "parts.npy", "r"),
+            ngrams and Ngrams(**ngrams),
+            cleaning and Cleaning(**cleaning),
+        )

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,10 +14,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from embedx import arrays
+from embedx.corpus.cleaning import Cleaning, words_of
 from embedx.errors import EmbedxError, UnknownItemError, listing, quoted
 
 RARE = 5  # an item seen beside others fewer times than this has an uncertain vector
-_SPACE = re.compile(r"[\s\x00]")
+_SPACE = re.compile(r"[\s\x00]", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,24 @@ class Vocabulary:
     support: np.ndarray  # the count in sentences of two or more, which is all that training can learn from
     details: dict[str, pa.Array]
     label: str | None = None  # the detail that holds the items' names
-    words: bool = False  # lower-case words of a text, as opposed to IDs
+    cleaning: Cleaning | None = None  # for the words of a text, as opposed to IDs: how they were made
     parts: pa.Array | None = None  # for tokens made of named parts, the list of each one's
 
     def __len__(self) -> int:
         return len(self.column)
+
+    @classmethod
+    def uncounted(cls, column: pa.Array, details: dict[str, pa.Array], label: str | None = None) -> "Vocabulary":
+        """Documents and imported items, of which nobody knows how often they occur."""
+        return cls(column, np.zeros(len(column), np.int64), np.full(len(column), RARE), details, label)
+
+    @property
+    def counted(self) -> bool:
+        return bool(self.counts[0])
+
+    @property
+    def words(self) -> bool:
+        return self.cleaning is not None
 
     @property
     def noun(self) -> str:
@@ -93,18 +107,25 @@ class Vocabulary:
     def numbered_parts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The sorted names of all parts, and for each use of one, the row that has it and its place in the names."""
         assert self.parts is not None
-        names, numbers = np.unique(np.array(self.parts.flatten().to_pylist()), return_inverse=True)
+        names, numbers = np.unique(np.array(self.parts.flatten().to_pylist(), object), return_inverse=True)
         lengths = arrays.to_numpy(self.parts.value_lengths())
         return names, np.repeat(np.arange(len(self), dtype=np.int32), lengths), numbers.astype(np.int32)
 
     def lookup(self, text: str) -> int | None:
         """The row with this ID or name. Case matters only where it tells two items apart."""
+        row = self._rows.get(text, self._rows.get(typed(text), self._named_rows.get(typed(text))))
         text = typed(text)
-        row = self._rows.get(text, self._named_rows.get(text))
         if row is not None or self.words:
-            return self._rows.get(text.lower().replace("’", "'")) if row is None else row
+            return self._rows.get(self.as_word(text)) if row is None else row
         alike = {i for column in self._folded for i in _where(pc.equal(column, arrays.from_texts([text.lower()])[0]))}
         return alike.pop() if len(alike) == 1 else None
+
+    def as_word(self, text: str) -> str:
+        """Typed text as the corpus would hold it: `Running` may be `run`, and `New York` may be `new_york`."""
+        assert self.cleaning
+        if not re.search(r"[^\w\s'’]", text) and (words := words_of(text, self.cleaning)):
+            return "_".join(words)
+        return spelled(text if self.cleaning.keep_case else text.lower())
 
     def find(self, text: str) -> int:
         row = self.lookup(text)
@@ -133,7 +154,11 @@ class Vocabulary:
         columns = {"item": self.column, **numbers} | {f"d{i}": values for i, values in enumerate(self.details.values())}
         columns |= {} if self.parts is None else {"parts": self.parts}
         pq.write_table(pa.Table.from_arrays(list(columns.values()), list(columns)), folder / "items.parquet")
-        described = {"details": list(self.details), "label": self.label, "words": self.words}
+        described = {
+            "details": list(self.details),
+            "label": self.label,
+            "cleaning": self.cleaning and asdict(self.cleaning),
+        }
         (folder / "items.json").write_text(json.dumps(described), "utf-8")
 
     @classmethod
@@ -143,6 +168,7 @@ class Vocabulary:
             table = file.read()
         columns = {name: table[name].combine_chunks() for name in table.column_names}
         details = {name: columns[f"d{i}"] for i, name in enumerate(described.pop("details"))}
+        described["cleaning"] = described["cleaning"] and Cleaning(**described["cleaning"])
         counts, support = arrays.to_numpy(columns["count"]), arrays.to_numpy(columns["support"])
         return cls(columns["item"], counts, support, details, parts=columns.get("parts"), **described)
 

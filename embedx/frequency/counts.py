@@ -6,7 +6,7 @@ import numpy as np
 
 from embedx import arrays
 from embedx.datasets import sql
-from embedx.datasets.selection import Rows
+from embedx.datasets.rows import Rows
 from embedx.datasets.tags import tag_list
 
 

@@ -22,6 +22,10 @@ def choose_settings(corpus: Corpus, preset: str = "balanced", **chosen: Any) -> 
         if corpus.vocabulary.words
         else _for_ids(corpus, preset, chosen.get("model") == "cbow")
     )
+    if corpus.documents:
+        suited = {"min_count": 2 if len(corpus) > 1000 else 1, "dim": 200 if len(corpus) > 5000 else 100}
+    elif corpus.method == "results":  # further dimensions hold mostly the noise of single answers
+        suited = {"min_count": 1, "dim": int(np.clip(min(len(corpus), len(corpus.vocabulary)) ** 0.5, 3, 50))}
     kept = int((corpus.vocabulary.counts >= (suited | chosen)["min_count"]).sum())
     suited["buckets"] = int(np.clip(round(30 * kept, -4), 10_000, Settings.buckets))
     suited["engine"] = engine_for(chosen.get("loss", Settings.loss))

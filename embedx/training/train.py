@@ -13,20 +13,32 @@ from embedx.embedding.model import Model
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.errors import EmbedxError, counted
 from embedx.progress import Progress, Step, silent
+from embedx.training.factoring import fit_documents, fit_results
 from embedx.training.settings import Settings
 
 
-def train_model(corpus: Corpus, settings: Settings, scratch: Path, progress: Progress = silent) -> Model:
-    """`scratch` is a folder for an engine's temporary files, which hold the user's data."""
+def train_model(
+    corpus: Corpus, settings: Settings, scratch: Path, progress: Progress = silent, word_model: Model | None = None
+) -> Model:
+    """`scratch` is a folder for an engine's temporary files, which hold the user's data.
+
+    `word_model` is the one whose vectors a corpus of documents averages.
+    """
     vocabulary = kept_vocabulary(corpus, settings.min_count)
     if settings.subwords and vocabulary.parts is not None:
         raise EmbedxError(
             "These items are already made of their tags, so they cannot have subwords too. Turn those off."
         )
     progress(Step("Getting ready to train"))
-    engine = import_module(f"embedx.training.{settings.engine}_engine")
     started = time.perf_counter()
-    model: Model = engine.fit(corpus, vocabulary, settings, scratch, progress)
+    if corpus.documents:
+        model = fit_documents(corpus, settings, word_model)
+    elif corpus.method == "results":
+        model = fit_results(corpus, len(vocabulary), settings)
+    else:
+        model = import_module(f"embedx.training.{settings.engine}_engine").fit(
+            corpus, vocabulary, settings, scratch, progress
+        )
     if not max(model.vectors.max(), -model.vectors.min()) < 1e4:  # also true of NaN
         raise diverged(settings)
     model.origin.update(settings=asdict(settings), seconds=time.perf_counter() - started, tokens=len(corpus.tokens))

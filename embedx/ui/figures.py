@@ -39,7 +39,7 @@ def map_figure(vocabulary: Vocabulary, points: np.ndarray, groups: list[Group], 
         }
         if solid:
             marker["size"] = 2 * sizes  # in 3D, plotly.js draws sizes from an array at half the scale
-        name = plotted(group.name if len(group.name) <= 40 else group.name[:39] + "…")
+        name = plotted(_cut(group.name, 40))
         text = [hover[row] for row in group.rows]
         figure.add_trace(
             trace(
@@ -54,7 +54,7 @@ def map_figure(vocabulary: Vocabulary, points: np.ndarray, groups: list[Group], 
         )
     if labels and not solid:
         rows = _spread(points)
-        text = [plotted(vocabulary.names[row]) for row in rows]
+        text = [plotted(_cut(vocabulary.names[row], 26)) for row in rows]
         figure.add_trace(
             trace(
                 **_axes(points[rows]),
@@ -81,6 +81,10 @@ def map_figure(vocabulary: Vocabulary, points: np.ndarray, groups: list[Group], 
     )
 
 
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def _axes(points: np.ndarray) -> dict[str, np.ndarray]:
     return dict(zip("xyz", points.T, strict=False))
 
@@ -91,7 +95,8 @@ def _hover_texts(vocabulary: Vocabulary, names: list[str]) -> list[str]:
     return [
         f"<b>{plotted(names[row])}</b>"
         + "".join(f"<br>{name}: {plotted(values[row][:80])}" for name, values in details.items() if values[row])
-        + f"<br>seen {count:,}×{', so its place is uncertain' if rare else ''}"
+        + f"<br>seen {count:,}×" * bool(count)
+        + "<br>little data, so its place is uncertain" * rare
         for row, (count, rare) in enumerate(zip(vocabulary.counts.tolist(), vocabulary.uncertain.tolist(), strict=True))
     ]
 

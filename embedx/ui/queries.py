@@ -4,7 +4,7 @@ import pyarrow as pa
 import streamlit as st
 
 from embedx.embedding.model import Model, Neighbor
-from embedx.errors import EmbedxError, quoted
+from embedx.errors import EmbedxError, UnknownItemError, quoted
 from embedx.files import unique_name
 from embedx.ui.text import plain
 from embedx.ui.widgets import download_table
@@ -19,14 +19,18 @@ def ask_item(model: Model, label: str, key: str, start: str, formulas: bool = Fa
     vocabulary, usable = model.vocabulary, True
     terms = [term for _, term in model.terms(text)] if formulas else [text]
     for term in (term for term in terms if vocabulary.lookup(term) is None):
-        matches = [vocabulary.names[row] for row in vocabulary.search(term, 8)]
+        matches = [] if model.of_documents else [vocabulary.names[row] for row in vocabulary.search(term, 8)]
         try:
             model.vector(term)
-            st.info(f"{plain(quoted(term))} was not in the data, so its vector is made from its parts.")
-        except EmbedxError:
+            if caveat := model.caveat(term):
+                st.info(plain(caveat))
+        except UnknownItemError:
             usable = False
             advice = "Did you mean one of these?" if matches else "Check the spelling, or type a part of it."
             st.warning(f"{plain(quoted(term))} was not found in this model. {advice}")
+        except EmbedxError as error:
+            usable = False
+            st.warning(plain(str(error)))
         with st.container(horizontal=True, gap="xsmall"):
             for match in matches:
                 corrected = {key: match.join(text.rsplit(term, 1))}
@@ -38,12 +42,13 @@ def ask_item(model: Model, label: str, key: str, start: str, formulas: bool = Fa
 def show_answers(model: Model, found: list[Neighbor], file_name: str) -> None:
     vocabulary, rows = model.vocabulary, pa.array([answer.row for answer in found], pa.int64())
     columns = {
-        vocabulary.noun.capitalize(): [answer.name for answer in found],
+        model.noun.capitalize(): [answer.name for answer in found],
         "Similarity": pa.array([answer.similarity for answer in found], pa.float32()),
-        "Times seen": vocabulary.counts[rows.to_numpy()],
     }
+    if vocabulary.counted:
+        columns["Times seen"] = vocabulary.counts[rows.to_numpy()]
     if any(answer.uncertain for answer in found):
-        columns["Trust"] = ["uncertain: rarely seen" if answer.uncertain else "" for answer in found]
+        columns["Trust"] = ["uncertain: little data" if answer.uncertain else "" for answer in found]
     if vocabulary.label:
         columns["ID"] = [answer.item for answer in found]
     for name, values in vocabulary.details.items():

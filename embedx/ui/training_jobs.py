@@ -50,16 +50,15 @@ def _show_result(entry: Entry) -> bool:
         return False  # the user has moved on to other sentences
     with st.container(border=True):
         st.subheader(f"{plain(entry.name)} is ready", anchor=False)
-        st.markdown(
-            f"It learned {counted(len(model), model.vocabulary.noun)} in {model.origin['seconds']:.1f} seconds."
-        )
+        st.markdown(f"It learned {counted(len(model), model.noun)} in {model.origin['seconds']:.1f} seconds.")
         with st.container(horizontal=True):
             if st.button("See the map", type="primary", icon=":material/scatter_plot:"):
                 state.open_model(entry)
             if st.button("Find neighbors", icon=":material/hub:"):
                 state.open_model(entry, "neighbors")
             download_vectors(entry)
-        _show_learning(glimpse(model, entry.about.get("watched", [])), entry.id)
+        if entry.about["watched"]:
+            _show_learning(glimpse(model, entry.about.get("watched", [])), entry.id)
     return True
 
 

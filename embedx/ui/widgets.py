@@ -23,8 +23,9 @@ def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
     """The widget for one declared setting, starting from its value in `settings`."""
     option, value = options_of(settings)[name][0], getattr(settings, name)
     common: dict[str, Any] = {"key": f"{key}_{name}", "help": option.help, "persist_state": "session"} | more
-    if option.choices:
-        titles = option.choices
+    if titles := option.choices:
+        if len(titles) > 4:
+            return st.selectbox(option.title, titles, list(titles).index(value), titles.__getitem__, **common)
         return st.segmented_control(
             option.title, titles, default=value, format_func=titles.__getitem__, required=True, **common
         )
@@ -58,11 +59,18 @@ def download_vectors(entry: Entry) -> None:
     workspace = state.workspace()
 
     def write(suffix: str, file: IO[bytes]) -> None:
-        from embedx.embedding.export import WRITERS
+        from embedx.embedding.export import WRITERS, write_projector_metadata
 
-        WRITERS[suffix](workspace.model(entry), file)
+        WRITERS.get(suffix, write_projector_metadata)(workspace.model(entry), file)
 
-    formats = {".csv": "CSV, for spreadsheets", ".vec": ".vec, for gensim and fastText"}
+    formats = {
+        ".csv": "CSV, for spreadsheets",
+        ".vec": ".vec, for gensim and fastText",
+        ".w2v": "word2vec binary",
+        ".parquet": "Parquet",
+        ".tsv": "Embedding Projector: the vectors",
+        "_metadata.tsv": "Embedding Projector: the metadata",
+    } | ({".bin": "fastText .bin, with the subwords"} if entry.about["subwords"] else {})
     with st.popover("Download vectors", icon=":material/download:", key=f"vectors_{entry.id}"):
         for suffix, title in formats.items():
             download(title, entry.name + suffix, partial(write, suffix), key=entry.id + suffix, type="tertiary")

@@ -2,35 +2,48 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from embedx.corpus.building import build_corpus
 from embedx.corpus.corpus import Corpus
 from embedx.corpus.recipes import Recipe
-from embedx.datasets.reading import plain_name, read_table
-from embedx.datasets.selection import Filter, Join, Rows, select
+from embedx.corpus.selecting import select
+from embedx.datasets.archives import list_files
+from embedx.datasets.reading import Corrections, plain_name, read_table
+from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
 from embedx.errors import EmbedxError, counted, quoted
-from embedx.progress import Progress, silent
+from embedx.progress import Progress, Step, silent
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace, reading
 
 _KEPT_CORPORA = 4
+_HASHED_BYTES = 200_000_000
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _table_id(path: Path, corrections: dict[str, Any] | None) -> str:
-    """The same file, read the same way, is stored once."""
-    if not path.is_file():
-        raise EmbedxError(f"There is no file {quoted(str(path))}. Check the path.")
+def _fingerprint(path: Path) -> str:
+    """Of its content; or for a file too large to read twice, of where it is and when it last changed."""
+    status = path.stat()
+    if status.st_size > _HASHED_BYTES:
+        return f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
     with path.open("rb") as file:
-        return _digest([hashlib.file_digest(file, "sha256").hexdigest(), plain_name(path).suffix, corrections or {}])
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _table_id(paths: Sequence[Path], corrections: Corrections | None, progress: Progress) -> str:
+    """The same files, read the same way, are stored once."""
+    progress(Step("Opening the file"))
+    files, digests = list_files(paths), []
+    for path in files:
+        digests.append([_fingerprint(path), path.name if len(files) > 1 else plain_name(path).suffix])
+    return _digest([digests, corrections or {}])
 
 
 def _publish(staged: Path, folder: Path) -> None:
@@ -53,28 +66,58 @@ class Dataset:
     def add(
         cls,
         workspace: Workspace,
-        path: Path,
+        paths: Sequence[Path],
         name: str | None = None,
-        corrections: dict[str, Any] | None = None,
+        corrections: Corrections | None = None,
         progress: Progress = silent,
+        keep_source: bool = False,
     ) -> "Dataset":
-        id = _table_id(path, corrections)
+        """`keep_source` stores a copy of files that would otherwise be gone, so that they can be read again."""
+        id = _table_id(paths, corrections, progress)
         entry = workspace.datasets.get(id)
         if entry is None:
             with workspace.staging() as staged:
-                rows = read_table(path, staged, corrections, progress).rows
-                name = workspace.datasets.free_name(name or plain_name(path).stem)
-                entry = workspace.datasets.add(staged, name, {"rows": rows}, id)
+                rows, sources = (
+                    read_table(paths, staged, corrections, progress).rows,
+                    [path.resolve() for path in paths],
+                )
+                for i, path in enumerate(paths if keep_source else ()):
+                    sources[i] = Path("source", str(i), path.name)
+                    (staged / sources[i]).parent.mkdir(parents=True)
+                    shutil.copyfile(path, staged / sources[i])
+                about = {"rows": rows, "sources": list(map(str, sources)), "corrections": corrections or {}}
+                name = workspace.datasets.free_name(name or plain_name(paths[0]).stem)
+                entry = workspace.datasets.add(staged, name, about, id)
         return cls(workspace, entry)
 
-    def add_joined(self, path: Path, corrections: dict[str, Any] | None = None, progress: Progress = silent) -> str:
+    def reread(self, corrections: Corrections, progress: Progress = silent) -> "Dataset":
+        """The same files read another way. This dataset gives way to it, unless something was built on it."""
+        sources = [self.entry.folder / path for path in self.entry.about["sources"]]
+        stored = sources[0].is_relative_to(self.entry.folder)
+        new = Dataset.add(self.workspace, sources, self.entry.name, corrections, progress, stored)
+        in_use = any(model.about["dataset"] == self.entry.id for model in self.workspace.models.entries())
+        if new.entry.created > self.entry.created and not in_use and not (self.entry.folder / "joined").exists():
+            self.workspace.datasets.delete(self.entry)
+            self.workspace.datasets.rename(new.entry, self.entry.name)
+        return Dataset(self.workspace, self.workspace.datasets.find(new.entry.id))
+
+    def add_joined(self, path: Path, corrections: Corrections | None = None, progress: Progress = silent) -> str:
         """Store a second file with this dataset, and return the id by which a Join names it."""
-        id = _table_id(path, corrections)
+        id = _table_id([path], corrections, progress)
         if not (self.entry.folder / "joined" / id).exists():
             with self.workspace.staging() as staged:
-                read_table(path, staged, corrections, progress)
+                read_table([path], staged, {"gradebook": False} | (corrections or {}), progress)
                 _publish(staged, self.entry.folder / "joined" / id)
         return id
+
+    def adopt(self, recipe: Recipe, older: "Dataset | None") -> None:
+        """Get ready to follow a recipe that was made for `older`, whose second file comes along."""
+        if recipe.join and not (self.entry.folder / "joined" / recipe.join.table).exists():
+            if older is None:
+                raise EmbedxError("The recipe's second file went with its dataset. Give the columns and join again.")
+            with self.workspace.staging() as staged:
+                shutil.copytree(older.joined(recipe.join.table).folder, staged, dirs_exist_ok=True)
+                _publish(staged, self.entry.folder / "joined" / recipe.join.table)
 
     def joined(self, id: str) -> Table:
         with reading("dataset", self.entry.name):
@@ -91,9 +134,12 @@ class Dataset:
         self.entry = self.workspace.datasets.find(self.entry.id)
 
     @contextmanager
-    def rows(self, where: tuple[Filter, ...] = (), join: Join | None = None) -> Iterator[Rows]:
-        with select(self.table, where, join, self.joined(join.table) if join else None) as rows:
+    def rows(self, recipe: Recipe | None = None) -> Iterator[Rows]:
+        with select(self.table, recipe, self._joined_by(recipe)) as rows:
             yield rows
+
+    def _joined_by(self, recipe: Recipe | None) -> Table | None:
+        return self.joined(recipe.join.table) if recipe and recipe.join else None
 
     def corpus(self, recipe: Recipe, progress: Progress = silent) -> Corpus:
         """Built once and then reused. Only the latest few are kept, since the recipe can make each again."""
@@ -102,8 +148,7 @@ class Dataset:
             return Corpus.load(folder)
         self.workspace.discard(folder)
         with self.workspace.staging() as staged:
-            with self.rows(recipe.where, recipe.join) as rows:
-                build_corpus(rows, recipe, staged, progress)
+            build_corpus(self.table, self._joined_by(recipe), recipe, staged, progress)
             _publish(staged, folder)
         with suppress(OSError):
             for old in sorted(folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[_KEPT_CORPORA:]:

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from embedx.corpus.cleaning import Cleaning
 from embedx.embedding.model import Model
+from embedx.errors import EmbedxError, quoted
 from embedx.files import replacing
 from embedx.maps.projection import project
 from embedx.maps.settings import MapSettings
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.shelf import Entry
+from embedx.workspace.store import Workspace
 
 if TYPE_CHECKING:
     from embedx.corpus.recipes import Recipe
@@ -32,13 +35,52 @@ def train_and_keep(
 
     workspace, corpus = dataset.workspace, dataset.corpus(recipe, progress)
     with workspace.staging() as scratch:
-        model = train_model(corpus, settings, scratch, progress)
+        word_model = getattr(recipe, "word_model", None)
+        model = train_model(
+            corpus, settings, scratch, progress, word_model and workspace.model(workspace.models.find(word_model))
+        )
     model.origin["recipe"] = recipe.to_dict()
     progress(Step("Saving the model"))
-    about |= {"dataset": dataset.entry.id, "items": len(model), "noun": model.vocabulary.noun, "dim": model.dimension}
+    return keep_model(workspace, model, name, replace, dataset=dataset.entry.id, **about), model
+
+
+def keep_model(
+    workspace: Workspace, model: Model, name: str, replace: bool = False, dataset: str | None = None, **about: Any
+) -> Entry:
+    """`dataset` is the id of the one that it was trained on; an imported model has none."""
+    about |= {"dataset": dataset, "items": len(model), "noun": model.noun, "dim": model.dimension}
+    about["subwords"] = bool(model.parts and model.parts.ngrams)
     with workspace.staging() as staged:
         model.save(staged)
-        return workspace.models.add(staged, name, about, replace=replace), model
+        return workspace.models.add(staged, name, about, replace=replace)
+
+
+class Earlier(NamedTuple):
+    """What it takes to make a model again from a newer file."""
+
+    recipe: "Recipe"
+    settings: dict[str, Any]
+    dataset: "Dataset | None"
+    corrections: dict[str, Any]
+
+
+def earlier_recipe(workspace: Workspace, name: str) -> Earlier:
+    from embedx.corpus.recipes import Recipe
+    from embedx.workspace.datasets import Dataset
+
+    entry = workspace.models.find(name)
+    origin, stored = workspace.model(entry).origin, workspace.datasets.get(entry.about["dataset"])
+    if "recipe" not in origin:
+        raise EmbedxError(f"{quoted(name)} was imported, so it has no recipe. Name a model that was trained here.")
+    dataset = Dataset(workspace, stored) if stored else None
+    return Earlier(
+        Recipe.from_dict(origin["recipe"]), origin["settings"], dataset, stored.about["corrections"] if stored else {}
+    )
+
+
+def word_model_cleaning(model: Model) -> Cleaning:
+    """The cleaning that gives this model's words."""
+    return replace(model.vocabulary.cleaning or Cleaning(), phrases=False)
 
 
 def map_path(entry: Entry, settings: MapSettings) -> Path:

@@ -1,7 +1,8 @@
 import pytest
 
 from embedx.corpus.recipes import Recipe, Sequences
-from embedx.datasets.selection import Filter, Join
+from embedx.datasets.filters import Filter
+from embedx.datasets.joins import Join
 from embedx.errors import AmbiguousDatesError, EmbedxError
 from tests.helpers import INPUTS, sentences, topic_rows
 
@@ -70,7 +71,7 @@ def test_interleaved_groups_keep_the_file_order(add):
 
 def test_filters_are_counted_and_stay_text(add):
     dataset = add("homework,exercise,kind\n1,a,q\n1,b,q\n1,c,x' OR 1=1 --\n1,d,\n")
-    corpus = dataset.corpus(Sequences(**HOMEWORK, where=(Filter("kind", ("x' OR 1=1 --",), exclude=True),)))
+    corpus = dataset.corpus(Sequences(**HOMEWORK, where=(Filter("kind", ("x' OR 1=1 --",), "not in"),)))
     assert (sentences(corpus), corpus.left_out) == ([["a", "b", "d"]], {"filtered out": 1})
     with pytest.raises(EmbedxError, match=r"leaves no rows.*“q”"):
         dataset.corpus(Sequences(**HOMEWORK, where=(Filter("kind", ("nothing",)),)))

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
+from embedx.corpus.cleaning import words_of
 from embedx.corpus.recipes import Text
-from embedx.corpus.words import words_of
 from embedx.errors import EmbedxError
 from tests.helpers import sentences
 

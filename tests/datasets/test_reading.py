@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from embedx.datasets import streams
+from embedx.datasets import limits
 from embedx.errors import BadRowsError, EmbedxError
 from tests.helpers import INPUTS
 
@@ -109,6 +109,6 @@ def test_unusable_files_get_a_reason(add, workspace, content, name, message):
 
 
 def test_a_file_that_unpacks_too_large_is_refused(add, monkeypatch):
-    monkeypatch.setattr(streams, "MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
     with pytest.raises(EmbedxError, match="holds over"):
         add(gzip.compress(b"a b\n" * 10**6), "a.txt.gz")

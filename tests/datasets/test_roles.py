@@ -1,7 +1,7 @@
 import pytest
 
+from embedx.datasets.filters import Filter
 from embedx.datasets.roles import suggest_join, suggest_roles
-from embedx.datasets.selection import Filter
 from tests.helpers import INPUTS, topic_rows
 
 
@@ -30,6 +30,6 @@ def test_prose_is_text(add):
 
 def test_lectures_and_join_keys(add):
     answers = add("user_id,content_id,answered_correctly\n1,7,1\n1,8,0\n2,7,-1\n2,9,1\n").table
-    assert suggest_roles(answers).where == (Filter("answered_correctly", ("-1",), exclude=True),)
+    assert suggest_roles(answers).where == (Filter("answered_correctly", ("-1",), "not in"),)
     questions = add("part,question_id\n1,7\n1,8\n2,9\n").table
     assert suggest_join(answers, questions, "content_id") == ("content_id", "question_id")

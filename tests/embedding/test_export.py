@@ -33,13 +33,13 @@ def test_csv_opens_as_text_in_a_spreadsheet(model, tmp_path):
     with (tmp_path / "m.csv").open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     assert [row[0] for row in rows] == ["'" + item if item[0] == "=" else item for item in model.items]
-    assert np.array_equal(np.array([row[1:] for row in rows], np.float32), model.vectors)
+    assert np.array_equal(np.array([row[2:] for row in rows], np.float32), model.vectors)
 
 
 def test_parquet_is_exact(model, tmp_path):
     embedx.export("m", tmp_path / "m.parquet")
     table = pd.read_parquet(tmp_path / "m.parquet").set_index("item")
-    assert list(table.index) == model.items and np.array_equal(table.to_numpy(), model.vectors)
+    assert list(table.index) == model.items and np.array_equal(table.drop(columns="count").to_numpy(), model.vectors)
 
 
 @pytest.mark.parametrize(("shortest", "longest"), [(3, 6), (1, 1), (1, 4), (9, 12)])

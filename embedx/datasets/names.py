@@ -1,0 +1,34 @@
+"""What column names suggest."""
+
+import re
+import unicodedata
+
+# Words of column names, the strongest hint first.
+_SETS = "homework assignment worksheet devoir basket invoice cart transaction receipt playlist order"
+_STUDENTS = "student students pupil learner eleve etudiant alumno schuler"
+HINTS = {
+    "set": _SETS,
+    "group": f"{_SETS} session {_STUDENTS} user customer",
+    "person": f"{_STUDENTS} name nom surname prenom email user id",
+    "class": "class classe group groupe year age section",
+    "total": "total sum average mean moyenne overall final rank",
+    "item": "exercise exercice ejercicio aufgabe item question qid problem content product sku stock article song",
+    "order": "timestamp time datetime date datum fecha step position log seq order",
+    "name": "name title label description nom titre",
+    "tags": "tags tag labels keywords skills topics",
+    "outcome": "correct correctly outcome result right score mark note success punkte",
+    "level": "level grade year niveau difficulty",
+    "part": "part section skill chapter topic category subject unit",
+}
+
+
+def hinted(columns: list[str], role: str) -> list[str]:
+    """The columns whose names suggest the role, the likeliest first."""
+    words = {column: name_words(column) for column in columns}
+    found = [column for hint in HINTS[role].split() for column in columns if hint in words[column]]
+    return sorted(dict.fromkeys(found), key=lambda column: bool(words[column] & {"type", "elapsed", "prior"}))
+
+
+def name_words(name: str) -> set[str]:
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", plain)}
