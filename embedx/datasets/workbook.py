@@ -22,7 +22,7 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[str, list[str], Iterator
             size = sum(member.file_size for member in archive.infolist())
         check_size(path.name, size, path.stat().st_size, MAX_WORKBOOK_BYTES)
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as workbook:
             sheets = {
                 name: sheet for name in workbook.sheet_names if (sheet := workbook.get_sheet_by_name(name)).height
             }

@@ -19,6 +19,7 @@ from embedx.progress import Progress, Step
 from embedx.training.native.composition import Composition, compose
 from embedx.training.native.kernel import train_span
 from embedx.training.native.network import Network
+from embedx.training.native.replica import Replica, merge_interval
 from embedx.training.settings import Settings
 
 _SPAN_TOKENS = 10_000
@@ -56,22 +57,36 @@ class Run:
         self.network, self.settings = network, settings
         self.edges = span_edges(corpus, min(_SPAN_TOKENS, max(len(corpus.tokens) // 16, 200)))
         self.tasks, self.lock = schedule(corpus, self.edges, settings), threading.Lock()
-        self.done = 0.0
+        self.merging, self.done = threading.Lock(), 0.0
         self.totals = [[0.0, 0] for _ in range(_CURVE_POINTS)]  # loss and predictions
 
     def work(self) -> None:
-        plan, scratch = self.network.plan, self.network.scratch(int(np.diff(self.edges).max()))
-        while not plan.stop[0]:
-            with self.lock:
-                task = next(self.tasks, None)
-            if task is None:
-                return
-            rates = tuple(self.settings.lr * (1 - (1 - _LAST_RATE) * done) for done in task.done)
-            loss, predictions = train_span(plan, scratch, task.span, task.salts, rates)
-            with self.lock:
-                point = self.totals[int(task.done[0] * _CURVE_POINTS)]
-                point[:] = point[0] + loss, point[1] + predictions
-                self.done = max(self.done, task.done[1])
+        network, settings, unmerged = self.network, self.settings, 0
+        interval = merge_interval(network, settings.epochs * int(self.edges[-1]), settings.threads)
+        with self.merging:
+            replica = Replica(network) if interval else None
+        plan, scratch = (replica or network).plan, network.scratch(int(np.diff(self.edges).max()))
+        while not plan.stop[0] and (task := self._next()):
+            rates = tuple(settings.lr * (1 - (1 - _LAST_RATE) * done) for done in task.done)
+            self._record(task, *train_span(plan, scratch, task.span, task.salts, rates))
+            unmerged += task.span[1] - task.span[0]
+            if replica and interval and unmerged >= interval:
+                unmerged = 0
+                with self.merging:
+                    replica.merge()
+        if replica:
+            with self.merging:
+                replica.merge()
+
+    def _next(self) -> Task | None:
+        with self.lock:
+            return next(self.tasks, None)
+
+    def _record(self, task: Task, loss: float, predictions: int) -> None:
+        with self.lock:
+            point = self.totals[int(task.done[0] * _CURVE_POINTS)]
+            point[:] = point[0] + loss, point[1] + predictions
+            self.done = max(self.done, task.done[1])
 
     def curve(self) -> list[tuple[float, float]]:
         """(epoch, mean loss of a prediction) for each hundredth of the training so far."""
@@ -82,7 +97,7 @@ class Run:
 def _composition(vocabulary: Vocabulary, settings: Settings) -> Composition | None:
     if vocabulary.parts is not None:
         names, owners, numbers = vocabulary.numbered_parts()
-        return replace(compose(len(vocabulary), owners, numbers, own=False), keys=names)
+        return replace(compose(len(vocabulary), owners, numbers), keys=names)
     return compose(len(vocabulary), *settings.ngrams.of(vocabulary.keys)) if settings.ngrams else None
 
 

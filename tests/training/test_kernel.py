@@ -12,6 +12,7 @@ from embedx.embedding.vocabulary import Vocabulary
 from embedx.training.native.composition import compose
 from embedx.training.native.kernel import train_span
 from embedx.training.native.network import Network, alias_table, keep_chances
+from embedx.training.native.replica import merge
 from embedx.training.native.sampling import below, draw, random_bits, select
 from embedx.training.native.updates import BLOCK, GROUP
 from embedx.training.settings import Settings
@@ -56,7 +57,7 @@ def step(sources, outputs, targets):
     return loss
 
 
-def plain_epoch(corpus, settings, alias, inputs, outputs, made_of):
+def plain_epoch(corpus, settings, alias, crowd, inputs, outputs, made_of):
     """`made_of[token]` is (rows, weights, say). A token is composed on entering the window, and spread on leaving."""
     loss, window = 0, settings.window
     for begin, end in zip(corpus.offsets, corpus.offsets[1:], strict=False):
@@ -65,7 +66,7 @@ def plain_epoch(corpus, settings, alias, inputs, outputs, made_of):
             if (gone := i - window - 1) in held:
                 for row in made_of[corpus.tokens[gone]][0]:
                     holders[row] -= 1
-                    inputs[row] += (held[gone] - entered[gone]) / max(holders[row], 1)
+                    inputs[row] += (held[gone] - entered[gone]) * crowd / max(holders[row], crowd)
             for j in range(i, min(i + window + 1, end)):
                 if j not in held:
                     rows, weights, _ = made_of[corpus.tokens[j]]
@@ -113,18 +114,23 @@ def test_updates_and_loss_equal_plain_numpy(model, with_parts, dim, window, nega
     loss, _ = train_span(plan, network.scratch(50), (0, 50, 0), SALTS, (RATE, RATE))
 
     assert not np.allclose(network.inputs[:, :dim], inputs, atol=1e-2)
-    assert loss == pytest.approx(plain_epoch(corpus, settings, plan.alias, inputs, outputs, made_of), rel=1e-4)
+    assert loss == pytest.approx(
+        plain_epoch(corpus, settings, plan.alias, plan.crowd, inputs, outputs, made_of), rel=1e-4
+    )
     assert network.inputs[:, :dim] == pytest.approx(inputs, abs=1e-4)
     assert network.outputs[:, :dim] == pytest.approx(outputs, abs=1e-4)
     assert not network.inputs[:, dim:].any()
 
 
 def test_a_token_is_the_mean_of_its_parts():
-    composition = compose(3, np.array([0, 0, 0, 1, 1, 2]), np.array([5, 7, 8, 5, 9, 9]), own=False)
+    composition = compose(3, np.array([0, 0, 0, 1, 1, 2]), np.array([5, 7, 8, 5, 9, 9]))
     matrix = np.random.default_rng(0).normal(size=composition.height)
     part = dict(zip(composition.keys, matrix[composition.key_rows], strict=True))
+    own = matrix[:3]
     composed = np.add.reduceat(composition.weights * matrix[composition.rows], composition.starts[:-1])
-    assert composed == pytest.approx([(part[5] + part[7] + part[8]) / 3, (part[5] + part[9]) / 2, part[9]])
+    assert composed == pytest.approx(
+        [(own[0] + part[5] + part[7] + part[8]) / 4, (own[1] + part[5] + part[9]) / 3, (own[2] + part[9]) / 2]
+    )
 
 
 @pytest.mark.parametrize("weights", [[1, 1], [1000, 1, 1], [3, 3, 3, 1], 1 / np.arange(1, 5000) ** 0.75])
@@ -161,3 +167,10 @@ def test_cutting_into_spans_loses_no_token_and_no_context():
     whole = list(contexts(10**4))
     assert len(whole) == pytest.approx(len(corpus.tokens) * 0.6 * 25 / 30, rel=0.1)
     assert list(contexts(17)) == list(contexts(1)) == whole
+
+
+def test_merging_adds_new_changes_and_repeats_none():
+    before = np.ones((3, 2), np.float32)
+    own, shared = before + np.float32([[1, 0], [1, 0], [1, 0]]), before + np.float32([[0, 0], [0, 2], [1, 0]])
+    merge(own, before, shared)
+    assert shared.tolist() == own.tolist() == before.tolist() == [[2, 1], [2, 3], [2, 1]]

@@ -20,8 +20,8 @@ class Composition:
     height: int  # of the matrix
 
 
-def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True) -> Composition:
-    """Token `owners[i]` has the part numbered `parts[i]`, and with `own`, each also has a part that is itself.
+def compose(tokens: int, owners: np.ndarray, parts: np.ndarray) -> Composition:
+    """Token `owners[i]` has the part numbered `parts[i]`, and as in fastText each also has a part that is itself.
 
     The parts that only one token has all get the same updates, so they share that token's row, with more weight.
     For n-grams this halves the matrix.
@@ -33,13 +33,13 @@ def compose(tokens: int, owners: np.ndarray, parts: np.ndarray, own: bool = True
     key_rows = (tokens - 1 + np.cumsum(shared)).astype(np.int32)
     is_shared = shared[index]
     key_rows[index[~is_shared]] = owners[~is_shared]
-    private = np.bincount(owners[~is_shared], minlength=tokens) + own
-    with_row = np.flatnonzero(private).astype(np.int32)
-    holders = np.concatenate([with_row, owners[is_shared]])
+    private = np.bincount(owners[~is_shared], minlength=tokens) + 1
+    everyone = np.arange(tokens, dtype=np.int32)
+    holders = np.concatenate([everyone, owners[is_shared]])
     order = np.argsort(holders, kind="stable")
-    rows = np.concatenate([with_row, key_rows[index[is_shared]]])[order]
+    rows = np.concatenate([everyone, key_rows[index[is_shared]]])[order]
     starts = arrays.offsets_of(np.bincount(holders, minlength=tokens))
-    sizes = (np.bincount(owners, minlength=tokens) + own).astype(np.float32)
+    sizes = (np.bincount(owners, minlength=tokens) + 1).astype(np.float32)
     weights = np.repeat(1 / sizes, np.diff(starts))
-    weights[starts[with_row]] *= private[with_row]
+    weights[starts[:-1]] *= private
     return Composition(starts, rows, weights, sizes, keys, key_rows, tokens + int(shared.sum()))

@@ -50,7 +50,7 @@ def _enter(plan: Plan, scratch: Scratch, i: int, count: int) -> None:
 
 @inner
 def _leave(plan: Plan, scratch: Scratch, i: int) -> None:
-    """Each part takes the token's whole change, unless several others in the window hold that part too.
+    """Each part takes the token's whole change, unless a crowd of others in the window hold that part too.
 
     They are all correcting it for the same error, and it would swing ever wider.
     """
@@ -59,7 +59,7 @@ def _leave(plan: Plan, scratch: Scratch, i: int) -> None:
         for k in range(len(rows)):
             others = scratch.holders[_crowd(plan, rows[k])] - 1
             scratch.holders[_crowd(plan, rows[k])] = others
-            scratch.shares[k] = np.float32(1) / np.float32(max(others, 1))
+            scratch.shares[k] = np.float32(plan.crowd) / np.float32(max(others, plan.crowd))
         spread(rows, scratch.shares, plan.size, scratch.sources[i])
     else:
         scratch.holders[_crowd(plan, scratch.sources[i])] -= 1

@@ -67,6 +67,7 @@ class Network:
             window=settings.window,
             negative=settings.negative,
             block=block_size(noise, settings.lr),
+            crowd=max(round(1.8 / (settings.lr * settings.window)), 1),  # a token changes by more as these grow
             cbow=settings.model == "cbow",
             unordered=corpus.unordered,
             has_parts=composition is not None,

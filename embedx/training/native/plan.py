@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     window: int
     negative: int
     block: int  # sources that take one step together
+    crowd: int  # other holders of a part, beyond which it takes only a share of a change
     cbow: bool
     unordered: bool
     has_parts: bool
