@@ -215,6 +215,7 @@ def run() -> NoReturn:
     """The `embedx` command."""
     # The allocator that Arrow would choose holds on to over 100 MB after reading a large file.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = main()
     gc.freeze()  # or Python spends a tenth of a second at exit collecting what the libraries made
     sys.exit(code)

@@ -17,6 +17,7 @@ from embedx.progress import Progress
 
 # DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
 _END = "\x02end"
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "class average", "mean", "moyenne", "summe")
 _FAULTS = {
     "TOO MANY COLUMNS": "has more cells than there are columns",
     "UNQUOTED VALUE": "has a quotation mark that is not closed at the end of its cell",
@@ -38,13 +39,18 @@ def read_delimited(
     spans_lines = _write_utf8(chain([start], rest), copy, source)
     with sql.connect(folder) as database:
         scan = _scan(copy, layout, width, parallel=not spans_lines)
-        counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout.header)}", folder, source, progress)
+        counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout)}", folder, source, progress)
         _refuse_open_quote(database, source, layout, counts)
         bad = _bad_rows(database, source, layout)
         table = Table(folder, source, {}, counts["kept"], layout, {}, [])
         _name_columns(database, table, titles)
     copy.unlink()
-    reasons = {"empty": counts["empty"], "the header again": counts["header"], "do not fit the columns": bad}
+    reasons = {
+        "empty": counts["empty"],
+        "the header again": counts["header"],
+        "totals": counts["total"],
+        "do not fit the columns": bad,
+    }
     table.left_out.update({reason: number for reason, number in reasons.items() if number})
     if counts["short"]:
         table.notes.append(f"{counted(counts['short'], 'row')} ended early; the missing cells count as empty.")
@@ -82,20 +88,25 @@ def _scan(path: Path, layout: Layout, width: int, parallel: bool) -> str:
         store_rejects = true, hive_partitioning = false)"""
 
 
-def _kept(first: list[str], width: int, header: bool) -> str:
+def _kept(first: list[str], width: int, layout: Layout) -> str:
     """A condition that tallies the odd rows in sequences as they pass, which saves reading the file twice."""
     every = ", ".join(f"c{i}" for i in range(width))
     is_header = " AND ".join(f"c{i} = {sql.literal(cell)}" for i, cell in enumerate(first))
+    rest = ", ".join(f"coalesce(c{i}, '')" for i in range(1, len(first))) or "'x'"
+    # A row of totals is a word and numbers. Outside a gradebook it also has gaps, unlike a row about the word "total".
+    is_total = f"""c0 >= 'A' AND strlen(c0) < 15 AND lower(trim(c0, ' :')) IN {_TOTALS}
+        AND regexp_full_match(concat({rest}), '[-0-9.,%/ ]+') AND ({layout.gradebook} OR '' IN ({rest}))"""
     return f"""CASE
         WHEN c0 = {sql.literal(_END)} THEN nextval('end_rows') < 0
         WHEN coalesce(c0, '') < '!' AND trim(concat({every}), ' ' || chr(9)) = '' THEN nextval('empty_rows') < 0
-        WHEN {header and len(first) > 1} AND {is_header} THEN nextval('header_rows') < 0
+        WHEN {layout.header and len(first) > 1} AND {is_header} THEN nextval('header_rows') < 0
+        WHEN {is_total} THEN nextval('total_rows') < 0
         WHEN c{len(first) - 1} IS NULL THEN nextval('short_rows') > 0
         ELSE true END"""
 
 
 def _store(database: sql.Connection, rows: str, folder: Path, source: str, progress: Progress) -> dict[str, int]:
-    tallies = ["end", "empty", "header", "short"]
+    tallies = ["end", "empty", "header", "total", "short"]
     for tally in tallies:
         database.execute(f"CREATE SEQUENCE {tally}_rows START 1")
     statement = f"COPY (FROM {rows}) TO {sql.literal(folder / ROWS_FILE)}"

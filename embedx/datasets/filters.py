@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from embedx.datasets import sql
-from embedx.datasets.ordering import DateOrder, as_number, date_key
+from embedx.datasets.ordering import DateOrder, as_number, date_key, number_key
 from embedx.datasets.rows import Rows, tidy
 from embedx.errors import EmbedxError, listing, quoted
 
@@ -37,7 +37,7 @@ def keep(rows: Rows, rule: Filter, dates: DateOrder | None) -> None:
 def _comparison(rows: Rows, rule: Filter, dates: DateOrder | None) -> str:
     bound = rule.values[0].strip()
     if sql.one_row(rows.database, f"SELECT {as_number(sql.literal(bound))}")[0] is not None:
-        return f"{as_number(rows.cell(rule.column))} {rule.test} {as_number(sql.literal(bound))}"
+        return f"{number_key(rows, rule.column)} {rule.test} {as_number(sql.literal(bound))}"
     try:
         moment = datetime.fromisoformat(bound)
     except ValueError:

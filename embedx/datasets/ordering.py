@@ -26,12 +26,15 @@ def as_number(cell: str) -> str:
     return f"coalesce(try_cast({cell} AS DOUBLE), try_cast(translate({cell}, ',−{spaces}', '.-') AS DOUBLE))"
 
 
-def _readings(raw: str) -> dict[str, str]:
+def _readings(rows: Rows, raw: str) -> dict[str, str]:
     """Each way to read the cell, cheapest first, as SQL that gives NULL where it does not apply."""
     cell = tidy(raw)
     plain = f"{raw} LIKE '____-%' AND strlen({raw}) IN (10, 16, 19) AND NOT contains({raw}, '+')"
     iso = rf"if(regexp_matches({cell}, '^\d{{4}}\D'), epoch_us(try_cast({cell} AS TIMESTAMPTZ)), NULL)"
-    thousands = rf"if(regexp_full_match({cell}, '-?\d{{1,3}}(,\d{{3}})*(\.\d+)?'), replace({cell}, ',', ''), NULL)"
+    # Where semicolons separate the cells, commas are decimal and points group the thousands.
+    mark, point = (".", ",") if rows.table.layout.separator == ";" else (",", ".")
+    grouped = rf"regexp_full_match({cell}, '-?(0|[1-9]\d{{0,2}}([{mark}]\d{{3}})*)([{point}]\d+)?')"
+    thousands = f"if({grouped}, translate({cell}, '{point}{mark}', '.'), NULL)"
     day, month = ["%d %m %y", "%d %m %Y"], ["%m %d %y", "%m %d %Y"]
     return {
         # Casting alone would round 1.5, and a double would confuse long IDs.
@@ -52,8 +55,13 @@ def _values(rows: Rows, column: str) -> str:
 
 def _misfit(rows: Rows, column: str, reading: str) -> str | None:
     """A value that cannot be read this way."""
-    query = f"FROM {_values(rows, column)} WHERE ({_readings('v')[reading]}) IS NULL LIMIT 1"
+    query = f"FROM {_values(rows, column)} WHERE ({_readings(rows, 'v')[reading]}) IS NULL LIMIT 1"
     return next((value for (value,) in rows.database.execute(query).fetchall()), None)
+
+
+def number_key(rows: Rows, column: str) -> str:
+    """SQL for the column's numbers; NULL for a cell that holds none."""
+    return _readings(rows, rows.raw(column))["thousands" if _misfit(rows, column, "thousands") is None else "number"]
 
 
 def date_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
@@ -63,14 +71,14 @@ def date_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
         odd = _misfit(rows, column, dates or "day") or ""
         raise EmbedxError(f"{quoted(column)} holds {quoted(odd)}, which is not a date like the rest. Filter it out.")
     if len(fits) == 2:
-        day, month = _readings("v")["day"], _readings("v")["month"]
+        day, month = _readings(rows, "v")["day"], _readings(rows, "v")["month"]
         _refuse_ambiguity(rows, column, f"SELECT min(v) FROM {_values(rows, column)} WHERE {day} <> {month}")
-    return _readings(rows.raw(column))[fits[0]]
+    return _readings(rows, rows.raw(column))[fits[0]]
 
 
 def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
     """SQL for a value that sorts the column as its reader would; NULL for an empty cell."""
-    cell, values, readings = rows.raw(column), _values(rows, column), _readings("v")
+    cell, values, readings = rows.raw(column), _values(rows, column), _readings(rows, "v")
     misfit = partial(_misfit, rows, column)
 
     fits = (name for name in readings if name not in {"day", "month"} - {dates or name} and misfit(name) is None)
@@ -78,7 +86,7 @@ def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
     if reading == "day" and dates is None and misfit("month") is None:
         _refuse_if_order_differs(rows, column, values, readings)
     if reading:
-        return _readings(cell)[reading]
+        return _readings(rows, cell)[reading]
     if sql.one_row(rows.database, rf"SELECT count(DISTINCT regexp_replace(v, '\d+', '0')) FROM {values}")[0] == 1:
         return rf"coalesce(try_cast(regexp_extract({cell}, '\d+') AS DOUBLE), length({cell}))"  # Week 9, Week 10
     tally = ", ".join(f"count({expression})" for expression in readings.values())

@@ -1,6 +1,7 @@
 """Read results as people record them: 1, 0.6, 14/20, 70%, yes, or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ _WORDS = {
     "unanswered": "- – ? . na n/a nan null none abs absent blank skipped unanswered missing",
 }
 _MEANING_OF = {word: meaning for meaning, words in _WORDS.items() for word in words.split()} | {"": "unanswered"}
-_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?) *(?:(%)|/ *(\d+\.?\d*))?")
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) *(?:(%)|/ *(\d+\.?\d*))?")
 _SCALES = (1, 5, 10, 20, 100)
 
 
@@ -26,7 +27,7 @@ class Outcome:
 
 def _number(value: str) -> tuple[float, float | None] | None:
     """The mark, and what it is out of if the value says so."""
-    match = _NUMBER.fullmatch(value.replace(",", ".").replace("−", "-").lower())
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", value).replace(",", ".").replace("−", "-").lower())
     if match is None or (match[3] and not float(match[3])):
         return None
     return float(match[1]), 100 if match[2] else float(match[3]) if match[3] else None
@@ -44,7 +45,7 @@ def mark_columns(titles: list[str], rows: list[list[str]]) -> list[int]:
         cells = [row[i].strip() for row in rows if i < len(row) and row[i].strip()]
         numbers = [number[0] for number in map(_number, cells) if number]
         plausible = all(-1 <= number <= 1000 and (number >= 0 or number == -1) for number in numbers)
-        return bool(cells) and plausible and sum(map(is_mark, cells)) >= 0.8 * len(cells)
+        return plausible and sum(map(is_mark, cells)) >= 0.6 * len(cells)
 
     about = set(hinted(titles, "person") + hinted(titles, "total") + hinted(titles, "class"))
     about = {title for title in about if not re.search(r"\d", title)}  # "Sum 2" is an exercise

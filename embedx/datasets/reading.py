@@ -39,7 +39,7 @@ def read_table(
         table = _read_many(files, folder, given, progress)
     shutil.rmtree(scratch, ignore_errors=True)
     if not table.rows:
-        problem = "has column names but no rows" if table.layout.kind != "lines" and table.fields else "is empty"
+        problem = "has column names but no rows" if table.columns not in ([], ["text"]) else "is empty"
         raise EmbedxError(f"{quoted(table.source)} {problem}. Choose a file that holds some data.")
     table.save()
     return table

@@ -39,7 +39,8 @@ def guess_layout(start: str, suffix: str, given: dict[str, Any]) -> Layout:
     kind = kind or _kind_of_lines(start, suffix)
     baskets = max(candidates, key=lambda separator: (_basket_score(start, separator), start.count(separator)))
     if kind == "baskets" or (not kind and _basket_score(start, baskets) > 0.5):
-        return replace(Layout("baskets", separator=baskets if baskets in start else " ", header=False), **given)
+        separator, top = baskets if baskets in start else " ", int(start.startswith("sep="))
+        return replace(Layout("baskets", separator=separator, title_rows=top, header=False), **given)
     fits = [
         (fit, separator) for separator in candidates if (fit := _fit(start, separator, promised or kind == "table"))
     ]
@@ -57,7 +58,7 @@ def guess_layout(start: str, suffix: str, given: dict[str, Any]) -> Layout:
 
 def _kind_of_lines(start: str, suffix: str) -> str | None:
     lines = [line.strip() for line in start.split("\n", 50)[:50] if line.strip()]
-    if suffix in (".jsonl", ".ndjson") or (lines and all(line.startswith('{"') for line in lines[:3])):
+    if suffix in (".jsonl", ".ndjson", ".json") or (lines and all(line.startswith('{"') for line in lines[:3])):
         return "jsonl"
     return "labels" if sum(line.startswith("__label__") for line in lines) > len(lines) / 2 else None
 

@@ -22,15 +22,14 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[str, list[str], Iterator
             size = sum(member.file_size for member in archive.infolist())
         check_size(path.name, size, path.stat().st_size, MAX_WORKBOOK_BYTES)
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as workbook:
-            sheets = {
-                name: sheet for name in workbook.sheet_names if (sheet := workbook.get_sheet_by_name(name)).height
-            }
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            every = {name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names}
     except CalamineError as error:
         raise EmbedxError(
             f"{quoted(path.name)} is not a workbook that embedx can open, or it has a password. "
             "Save it as .xlsx, CSV or plain text."
         ) from error
+    sheets = {name: sheet for name, sheet in every.items() if sheet.height}
     if not sheets:
         raise EmbedxError(f"{quoted(path.name)} is empty. Choose a file that holds some data.")
     name = wanted or max(sheets, key=lambda name: sheets[name].height)

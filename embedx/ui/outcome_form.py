@@ -53,4 +53,4 @@ def _ask_scale(form: Form, marking: Marking, judged: float) -> Marking:
     percent = right.slider(
         "A mark is right from", 1, 100, round(100 * marking.pass_mark), format="%d%%", key=f"{key}_pass"
     )
-    return replace(marking, pass_mark=percent / 100, out_of=None if out_of == judged else out_of)
+    return replace(marking, pass_mark=percent / 100, out_of=out_of)

@@ -22,7 +22,7 @@ def test_every_template_trains_by_its_own_recipe(visitor, write, workspace):
     for kind, guide in GUIDES.items():
         visitor.upload(write(guide.template, f"{kind}.csv"))
         visitor.sees(f"{kind}.csv: ")
-        visitor.page.get_by_text(guide.question).click()
+        visitor.tick(guide.question)
         visitor.sees(guide.answer)
         train_and_see_the_map(visitor)
         visitor.sees(f"in {kind}. Those used alike")
@@ -37,7 +37,8 @@ def test_interactions_with_a_confirmed_outcome(visitor, write):
     ]
     visitor.open("data")
     visitor.upload(write("student,question,name,part,tags,result\n" + "\n".join(rows)))
-    visitor.page.get_by_text(GUIDES["interactions"].question).click()
+    visitor.sees("data.csv: ")
+    visitor.tick(GUIDES["interactions"].question)
     visitor.sees("It is not clear whether “late”")
     visitor.choose("late", "unanswered")
     visitor.sees(re.compile(r"tags e\d+, any: right|tags any, e\d+: right"))

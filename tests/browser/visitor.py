@@ -23,6 +23,10 @@ class Visitor:
         self.settle()
         self.page.get_by_role(role, name=name).last.click()
 
+    def tick(self, option):
+        self.settle()
+        self.page.get_by_test_id("stRadio").get_by_text(option).click()
+
     def choose(self, label, option):
         self.click(label, "combobox")
         self.page.get_by_role("option", name=option, exact=True).click()

@@ -50,3 +50,11 @@ def test_the_vocabulary_has_a_limit(add, monkeypatch):
     monkeypatch.setattr(limits, "MAX_VOCABULARY", 59)
     with pytest.raises(EmbedxError, match="over 59 different items"):
         add(topic_rows()).corpus(Sequences(item="exercise", group="homework"))
+
+
+@pytest.mark.parametrize(
+    "content", ["g;i;n\n1;c;1.200\n1;a;30\n1;b;999,5\n", 'g,i,n\n1,c,"1,200"\n1,a,30\n1,b,999.5\n']
+)
+def test_thousands_follow_the_files_own_convention(add, content):
+    recipe = Sequences(item="i", group="g", order="n", where=(Filter("n", ("100",), ">"),))
+    assert sentences(add(content).corpus(recipe)) == [["b", "c"]]

@@ -30,6 +30,7 @@ def cells(dataset):
         ("Marks, spring term\n\n" + CLEAN, "a.csv"),
         ("sep=;\n" + CLEAN.replace(",", ";"), "a.csv"),
         ("\n\n" + CLEAN + ",,\n\n", "a.csv"),
+        (CLEAN + "Total,,2\n", "a.csv"),
         (CLEAN + "student,exercise,mark", "a.csv"),
         (gzip.compress(CLEAN.encode(), mtime=0), "a.csv.gz"),
     ],
