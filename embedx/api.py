@@ -26,6 +26,7 @@ def train(
     name: str,
     *,
     join: FilePath | None = None,
+    join_sheet: str | None = None,
     like: str | None = None,
     preset: str = "balanced",
     replace: bool = False,
@@ -66,8 +67,10 @@ def train(
         recipe, options = earlier.recipe, earlier.settings | options
         dataset.adopt(recipe, earlier.dataset)
     else:
-        skipping = {"skip_bad_rows": True} if corrections.get("skip_bad_rows") else {}
-        recipe = choices.recipe(dataset.table, dataset.add_joined(Path(join), skipping, progress) if join else None)
+        second: dict[str, Any] = {"skip_bad_rows": True} if corrections.get("skip_bad_rows") else {}
+        second |= {"sheet": join_sheet} if join_sheet else {}
+        recipe = choices.recipe(dataset.table, dataset.add_joined(Path(join), second, progress) if join else None)
+    recipe = dataset.resolve(recipe)
     corpus = dataset.corpus(recipe, progress)
     dataset.remember(recipe)
     for note in dataset.report(recipe, corpus):

@@ -124,6 +124,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add("--skip-bad-rows", action="store_true", help="Leave out rows that do not fit the table, and count them.")
     add = parser.add_argument_group("rows").add_argument
     add("--join", metavar="FILE", help="A second file, with details of the items.")
+    add("--join-sheet", metavar="SHEET", help="Its sheet, if it is a workbook.")
     add("--on", metavar="LEFT=RIGHT", help="The column of each file that holds the same IDs.")
     add("--where", action="append", metavar="COL=VALUE", help="Keep only these rows; also !=, >=, <=, > and <.")
     add("--distinct", nargs="*", metavar="COL", help="Drop rows that repeat these columns, or with none, all columns.")
@@ -137,6 +138,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
     add("--unordered", action="store_true", help="A group is a set, like a basket.")
     add("--tags", metavar="COL", help="With --item, build items from these tags; alone, embed the tags.")
+    add("--tag-separator", metavar="NAME", help="space, comma, semicolon, bar, angle, list, words or none.")
     add("--outcome", metavar="COL", help="Learn interactions: each answer is its question's tags and this outcome.")
     add(
         "--meaning",

@@ -90,8 +90,7 @@ def rerun_on(paths: list[Path], corrections: Corrections, progress: Progress) ->
     assert recipe is not None
     newer = Dataset.add(workspace, paths, None, dataset.entry.about["corrections"] | corrections, progress, True)
     newer.adopt(recipe, dataset)
-    newer.corpus(recipe, progress)
-    newer.remember(recipe)
+    newer.remember(newer.resolve(recipe))
     state.choose("dataset", newer.entry.id)
 
 

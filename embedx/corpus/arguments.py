@@ -12,6 +12,7 @@ from embedx.datasets.filters import Filter
 from embedx.datasets.joins import Join
 from embedx.datasets.roles import suggest_roles
 from embedx.datasets.table import Table
+from embedx.datasets.tags import SEPARATORS
 from embedx.errors import EmbedxError, listing, quoted
 
 Names = str | Sequence[str]
@@ -36,6 +37,7 @@ class Choices:
     order: str | None = None
     unordered: bool = False
     tags: str | None = None
+    tag_separator: str | None = None
     outcome: str | None = None
     meanings: Names | Mapping[str, str] = ()
     pass_mark: float = Marking.pass_mark
@@ -53,6 +55,8 @@ class Choices:
 
     def __post_init__(self) -> None:
         self.filters = _filters(self.where)
+        if self.tag_separator not in (None, *SEPARATORS):
+            raise EmbedxError(f"The tag separator must be {listing(list(SEPARATORS), 'or')}.")
         if self.dates not in (None, "day", "month"):
             raise EmbedxError(f"dates is {self.dates!r}; it must be “day” or “month”, whichever comes first.")
 
@@ -75,7 +79,7 @@ class Choices:
         if of_ids or (not of_text and (table.layout.gradebook or table.layout.kind == "baskets")):
             return self._of_ids(table, shared)
         if self.tags:
-            return TagSets(column=self.tags, **shared)
+            return TagSets(column=self.tags, separator=self.tag_separator, **shared)
         columns = names(self.text) or tuple(table.columns[:1])
         if not self.text and table.columns[1:] not in ([], ["file"]) and table.layout.kind != "labels":
             raise EmbedxError(f"{quoted(table.source)} has several columns, so say which to learn from. {_hint(table)}")
@@ -96,6 +100,7 @@ class Choices:
             "order": self.order,
             "unordered": self.unordered,
             "tags": self.tags,
+            "separator": self.tag_separator,
         }
         if self.outcome is None:
             if self.by_results or self.own_id or self.meanings:

@@ -6,24 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from embedx.corpus.corpus import Corpus, map_sentences, release
 from embedx.corpus.draft import Draft
 from embedx.corpus.interactions import write_interactions
-from embedx.corpus.marks import apply_marking
+from embedx.corpus.marks import apply_marking, outcome_values
 from embedx.corpus.recipes import Marking, Recipe, Sequences, Text
 from embedx.corpus.selecting import select
 from embedx.corpus.sequences import write_sequences
 from embedx.corpus.tag_sets import write_tag_sets
 from embedx.corpus.text import write_text
 from embedx.datasets.joins import check_join
-from embedx.datasets.names import hinted
+from embedx.datasets.outcomes import full_mark
 from embedx.datasets.roles import suggest_outcome
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
 from embedx.embedding.vocabulary import Vocabulary
-from embedx.errors import EmbedxError, quoted
+from embedx.errors import EmbedxError
 from embedx.progress import Progress, Step, silent
 
 _BLOCK_SENTENCES = 1 << 16
@@ -55,8 +54,7 @@ def build_corpus(table: Table, joined: Table | None, recipe: Recipe, folder: Pat
     if not support.any() and not draft.documents:
         raise EmbedxError(draft.all_alone)
     cleaning = recipe.cleaning if isinstance(recipe, Text) else None
-    label = _label(recipe, draft.details) if recipe.kind in ("sequences", "results") else None
-    vocabulary = Vocabulary(draft.items, draft.counts, support, draft.details, label, cleaning, draft.parts)
+    vocabulary = Vocabulary(draft.items, draft.counts, support, draft.details, draft.label, cleaning, draft.parts)
     left_out = {reason: number for reason, number in rows.left_out.items() if number}
     notes = rows.notes + [_UNIFORM] * draft.uniform
     Corpus(
@@ -79,6 +77,8 @@ def _marked(rows: Rows, recipe: Sequences) -> Sequences:
         column = suggest_outcome(rows.table.head(20_000))
         if column is None or column in map(rows.column, (recipe.item, recipe.group)):
             return recipe
+        if full_mark(outcome_values(rows, column)) != 1:
+            return recipe  # what such marks are out of is for the user to confirm
         recipe = replace(recipe, marking=Marking(column))
     assert recipe.marking
     apply_marking(rows, recipe.marking, strict=recipe.kind != "sequences")
@@ -93,17 +93,3 @@ def _count_alone(tokens: np.ndarray, offsets: np.ndarray, size: int) -> np.ndarr
         np.add.at(counts, tokens[block[:-1][np.diff(block) == 1]], 1)
         release(tokens, offsets)
     return counts
-
-
-def _label(recipe: Recipe, details: dict[str, pa.Array]) -> str | None:
-    if recipe.label is None:
-        # "chapter name" names a chapter: an item's name is mostly its own.
-        own = [name for name in hinted(list(details), "name") if _mostly_distinct(details[name].drop_null())]
-        return next(iter(own), None)
-    if recipe.label and recipe.label not in details:
-        raise EmbedxError(f"{quoted(recipe.label)} is not among the item details. Add it there to use it as the name.")
-    return recipe.label or None
-
-
-def _mostly_distinct(values: pa.Array) -> bool:
-    return len(values.unique()) > len(values) / 2

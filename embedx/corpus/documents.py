@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from embedx import arrays
+from embedx.corpus.details import impersonal
 from embedx.corpus.draft import Draft
 from embedx.corpus.recipes import Documents
 from embedx.corpus.words import without_html
@@ -44,6 +45,6 @@ def with_documents(draft: Draft, rows: Rows, recipe: Documents, wordless: np.nda
 
 
 def suggested_details(rows: Rows, recipe: Documents) -> list[str]:
-    """The other columns, except those that name people."""
+    """Only columns that are clearly categories: a row's others may say who wrote it."""
     others = [column for column in rows.columns if column not in map(rows.column, recipe.columns)]
-    return [column for column in others if column not in hinted(others, "person")][:20]
+    return impersonal(list(dict.fromkeys(name for role in ("part", "level", "tags") for name in hinted(others, role))))

@@ -16,6 +16,7 @@ class Draft:
     all_alone: str  # what to tell the user if no sentence has two tokens
     unordered: bool = False
     parts: pa.Array | None = None
+    label: str | None = None
     method: str = "sentences"
     uniform: bool = False
     documents: Vocabulary | None = None

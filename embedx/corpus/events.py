@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from embedx import arrays
 from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE
-from embedx.corpus.details import commonest_values, describing_columns
+from embedx.corpus.details import commonest_values, describing_columns, impersonal
 from embedx.corpus.marks import outcome_cell
 from embedx.corpus.recipes import Sequences
 from embedx.datasets import sql
@@ -118,7 +118,7 @@ class Events:
 
 def suggested_details(rows: Rows, recipe: Sequences) -> list[str]:
     item = rows.column(recipe.item)
-    certain = rows.joined_columns if rows.join_key == item else []
+    certain = impersonal(rows.joined_columns) if rows.join_key == item else []
     roles = (item, recipe.group, recipe.order, recipe.marking and recipe.marking.column)
     used = {rows.column(column) for column in roles if column} | set(certain)
     return certain + describing_columns(rows, item, [column for column in rows.columns if column not in used])

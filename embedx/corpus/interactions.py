@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from embedx import arrays
-from embedx.corpus.details import commonest_values
+from embedx.corpus.details import commonest_values, label_of
 from embedx.corpus.draft import Draft
 from embedx.corpus.events import Events
+from embedx.corpus.marks import note_uneven_scales
 from embedx.corpus.recipes import Interactions
-from embedx.corpus.sequences import SHARE_CORRECT, all_alone, share_correct
+from embedx.corpus.sequences import SHARE_CORRECT, all_alone, is_uniform, share_correct
 from embedx.datasets.rows import Rows
 from embedx.datasets.tags import split_cells
 from embedx.embedding.tagged import Tagged
@@ -38,13 +39,22 @@ def write_interactions(rows: Rows, recipe: Interactions, folder: Path, progress:
     found = database.sql("SELECT subject, meaning, uses FROM tokens ORDER BY id").to_arrow_table()
     listed = list(subjects)
     tokens = [listed[row["subject"]]._replace(outcome=row["meaning"]) for row in found.to_pylist()]
+    note_uneven_scales(rows, recipe.marking)
+    described = events.details()
+    details = _details(events, described, found["meaning"].combine_chunks())
+    label = label_of(recipe.label, described) if tokens[0].item else None
+    if label:
+        named = zip(tokens, details[label].to_pylist(), strict=True)
+        details[label] = arrays.from_texts([f"{name or token.item}: {token.outcome}" for token, name in named])
     return Draft(
         arrays.from_texts([token.label for token in tokens]),
         arrays.to_numpy(found["uses"]),
-        _details(events, found["meaning"].combine_chunks()),
+        details,
         all_alone(recipe),
         recipe.unordered,
         arrays.from_lists([token.parts for token in tokens]),
+        label,
+        uniform=is_uniform(folder, arrays.to_numpy(found["subject"]), recipe.unordered),
     )
 
 
@@ -53,7 +63,7 @@ def _questions(events: Events, recipe: Interactions) -> list[Tagged]:
     ids = [item for (item,) in events.database.execute("SELECT item FROM items ORDER BY id").fetchall()]
     if recipe.tags is None:
         return [Tagged(item=item) for item in ids]
-    tags = split_cells(events.rows, recipe.tags, events.detail(recipe.tags))
+    tags = split_cells(events.rows, recipe.tags, events.detail(recipe.tags), recipe.separator)
     if untagged := tags.count(()):
         events.rows.notes.append(
             f"{counted(untagged, 'question')} without tags: only the outcome{' and the ID' * recipe.own_id} is known."
@@ -61,10 +71,10 @@ def _questions(events: Events, recipe: Interactions) -> list[Tagged]:
     return [Tagged(own, item=item if recipe.own_id else None) for own, item in zip(tags, ids, strict=True)]
 
 
-def _details(events: Events, outcomes: pa.Array) -> dict[str, pa.Array]:
+def _details(events: Events, described: dict[str, pa.Array], outcomes: pa.Array) -> dict[str, pa.Array]:
     """A token has the commonest details of the questions that it stands for, and their share correct."""
     details, database = {}, events.database
-    for name, values in events.details().items():
+    for name, values in described.items():
         database.register(
             "known", pa.Table.from_arrays([arrays.from_numpy(np.arange(len(values))), values], ["question", "detail"])
         )

@@ -53,5 +53,16 @@ def apply_marking(rows: Rows, marking: Marking, strict: bool) -> None:
     rows.notes.append(f"Outcomes{f', with marks out of {scale:g}' if scale != 1 else ''} — {summary}.")
 
 
+def note_uneven_scales(rows: Rows, marking: Marking) -> None:
+    """One full mark serves all items, which is wrong if some are out of less. Needs the table `kinds` of Events."""
+    low = """SELECT item FROM kinds JOIN marks USING (value) WHERE score NOTNULL AND NOT contains(value, '/')
+        GROUP BY item HAVING count(DISTINCT score) > 2 AND max(score) <= 0.3"""
+    if items := [item for (item,) in rows.database.execute(f"{low} ORDER BY item").fetchall()]:
+        rows.notes.append(
+            f"No mark for {listing(items, most=3)} passes 30% of the full mark. If they are out of less, "
+            f"write the marks in {quoted(marking.column)} as fractions, such as 7/10."
+        )
+
+
 def outcome_cell(rows: Rows, marking: Marking | None) -> str:
     return f"coalesce({rows.cell(marking.column)}, '')" if marking else "''"

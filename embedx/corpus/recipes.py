@@ -76,6 +76,7 @@ class Sequences(Recipe):
     order: str | None = None
     unordered: bool = False
     tags: str | None = None  # the column of tags that each item is built from, beside its ID
+    separator: str | None = None  # of those tags, as in TagSets
     marking: Marking | None = None  # gives the share correct; None: a column that clearly holds outcomes, if any
 
 

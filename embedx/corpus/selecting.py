@@ -24,3 +24,15 @@ def select(table: Table, recipe: Recipe | None = None, joined: Table | None = No
         if recipe.sample != 1:
             filters.sample(rows, recipe.sample, recipe.group if isinstance(recipe, Sequences) else None)
         yield rows
+
+
+def resolved(recipe: Recipe, rows: Rows) -> Recipe:
+    """The recipe with each column spelled as the table spells it."""
+    stored = recipe.to_dict()
+    single = [(stored, key) for key in ("item", "group", "order", "tags", "column", "label")]
+    single += [(rule, "column") for rule in (*stored["where"], stored.get("marking") or {})]
+    for holder, key in [*single, (stored["join"] or {}, "left")]:
+        if holder.get(key):
+            holder[key] = rows.column(holder[key])
+    lists = {key: list(map(rows.column, stored[key])) for key in ("columns", "details", "distinct") if stored.get(key)}
+    return Recipe.from_dict(stored | lists)

@@ -7,8 +7,10 @@ import pyarrow as pa
 
 from embedx import arrays
 from embedx.corpus.corpus import SCORES_FILE, map_sentences
+from embedx.corpus.details import label_of
 from embedx.corpus.draft import Draft
 from embedx.corpus.events import Events
+from embedx.corpus.marks import note_uneven_scales
 from embedx.corpus.recipes import Results, Sequences
 from embedx.datasets.rows import Rows
 from embedx.datasets.tags import split_cells
@@ -31,9 +33,14 @@ def write_sequences(rows: Rows, recipe: Sequences, folder: Path, progress: Progr
     items = rows.database.sql("SELECT item, n FROM items ORDER BY id").to_arrow_table()
     details, parts = events.details(), None
     if recipe.marking:
+        note_uneven_scales(rows, recipe.marking)
         details[unique_name(SHARE_CORRECT, details)] = share_correct(rows, "items", "kinds JOIN items USING (item)")
     if recipe.tags and not by_results:
-        tagged = zip(split_cells(rows, recipe.tags, events.detail(recipe.tags)), items["item"].to_pylist(), strict=True)
+        tagged = zip(
+            split_cells(rows, recipe.tags, events.detail(recipe.tags), recipe.separator),
+            items["item"].to_pylist(),
+            strict=True,
+        )
         parts = arrays.from_lists([Tagged(tags, item=item).parts for tags, item in tagged])
     return Draft(
         items["item"].combine_chunks(),
@@ -42,8 +49,9 @@ def write_sequences(rows: Rows, recipe: Sequences, folder: Path, progress: Progr
         all_alone(recipe),
         recipe.unordered,
         parts,
+        label_of(recipe.label, details),
         method="results" if by_results else "sentences",
-        uniform=not by_results and is_uniform(*map_sentences(folder), len(items), recipe.unordered),
+        uniform=not by_results and is_uniform(folder, np.arange(len(items)), recipe.unordered),
     )
 
 
@@ -62,12 +70,13 @@ def share_correct(rows: Rows, ids: str, answers: str) -> pa.Array:
     return rows.database.sql(query).to_arrow_table()["share"].combine_chunks()
 
 
-def is_uniform(tokens: np.ndarray, offsets: np.ndarray, items: int, unordered: bool) -> bool:
+def is_uniform(folder: Path, item_of: np.ndarray, unordered: bool) -> bool:
     """Did nearly every group hold nearly all the items, in the same order? Then sentences teach only that order."""
+    (tokens, offsets), items = map_sentences(folder), int(item_of.max()) + 1
     offsets = offsets[: np.searchsorted(offsets, _SAMPLE_TOKENS, "right")]
     if len(offsets) < 4 or items < 3:
         return False
-    tokens, owners = tokens[: offsets[-1]].astype(np.int64), np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    tokens, owners = item_of[tokens[: offsets[-1]]], np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     if np.median(np.bincount(np.unique(owners * items + tokens) // items)) < 0.8 * items:
         return False
     steps = (owners[1:] == owners[:-1]) & (tokens[1:] != tokens[:-1])

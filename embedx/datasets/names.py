@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 # Words of column names, the strongest hint first.
-_SETS = "homework assignment worksheet devoir basket invoice cart transaction receipt playlist order"
+_SETS = "homework assignment worksheet devoir basket invoice cart transaction receipt playlist orderid"
 _STUDENTS = "student students pupil learner eleve etudiant alumno schuler"
 HINTS = {
     "set": _SETS,
-    "group": f"{_SETS} session {_STUDENTS} user customer",
+    "group": f"{_SETS} session {_STUDENTS} user customer order",
+    "private": f"{_STUDENTS} user username customer author surname lastname firstname prenom email mail phone",
     "person": f"{_STUDENTS} name nom surname prenom email user id",
     "class": "class classe group groupe year age section",
     "total": "total sum average mean moyenne overall final rank",
@@ -31,4 +32,6 @@ def hinted(columns: list[str], role: str) -> list[str]:
 
 def name_words(name: str) -> set[str]:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", plain)}
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", plain)}
+    # An order's ID names a basket, while a bare "order" is a position.
+    return words | {"orderid"} if "order" in words and words & {"id", "no", "number"} else words

@@ -43,7 +43,7 @@ def _readings(rows: Rows, raw: str) -> dict[str, str]:
         "thousands": f"try_cast({thousands} AS DOUBLE)",
         "number": as_number(cell),
         "iso": iso,
-        "time": f"try_cast({cell} AS TIME)",
+        "time": rf"if(regexp_matches({cell}, '^\d\d?:'), try_cast({cell} AS TIME), NULL)",
         "day": f"coalesce({iso}, epoch_us({_dates(cell, day + _NAMED_MONTHS)}))",
         "month": f"coalesce({iso}, epoch_us({_dates(cell, month + _NAMED_MONTHS)}))",
     }

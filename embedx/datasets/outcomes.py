@@ -48,7 +48,7 @@ def mark_columns(titles: list[str], rows: list[list[str]]) -> list[int]:
         return plausible and sum(map(is_mark, cells)) >= 0.6 * len(cells)
 
     about = set(hinted(titles, "person") + hinted(titles, "total") + hinted(titles, "class"))
-    about = {title for title in about if not re.search(r"\d", title)}  # "Sum 2" is an exercise
+    about = {title for title in about if not re.fullmatch(r"(?i)(sum|section) *\d+", title)}  # "Sum 2" is an exercise
     return [i for i, title in enumerate(titles) if i and title.strip() and title not in about and holds_marks(i)]
 
 
@@ -56,6 +56,20 @@ def full_mark(values: Iterable[str]) -> float:
     """What bare numbers are out of: the top one, or a usual scale just above it."""
     top = max((number[0] for number in map(_number, values) if number and number[1] is None), default=1)
     return next((scale for scale in _SCALES if 0.7 * scale < top <= scale), max(top, 1))
+
+
+def column_scales(columns: dict[str, list[str]]) -> dict[str, float]:
+    """What each of a gradebook's columns is out of; empty if one scale fits them all.
+
+    A title such as `Quiz /10` says so. Otherwise, marks that never pass half the top scale have a smaller one.
+    """
+    common = full_mark(value for values in columns.values() for value in values)
+    scales = {}
+    for title, values in columns.items():
+        stated, own = re.search(r"(?:\s/|\(/|out of)\s*([1-9]\d*)", title), full_mark(values)
+        judged = next((scale for scale in _SCALES if own <= scale <= common / 2), common)
+        scales[title] = float(stated[1]) if stated and float(stated[1]) >= 0.7 * own else judged
+    return scales if set(scales.values()) != {common} else {}
 
 
 def read_outcomes(

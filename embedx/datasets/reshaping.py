@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from embedx import arrays
 from embedx.datasets import sql
 from embedx.datasets.limits import check_columns
-from embedx.datasets.outcomes import mark_columns
+from embedx.datasets.outcomes import column_scales, mark_columns
 from embedx.datasets.table import ROWS_FILE, Table
 from embedx.errors import BadRowsError, EmbedxError, counted, listing, quoted
 from embedx.files import unique_name
@@ -77,7 +77,9 @@ def split_json(database: sql.Connection, lines: Table, progress: Progress) -> Ta
 def melt_gradebook(database: sql.Connection, table: Table, progress: Progress) -> Table:
     """A row for each student and exercise. The columns that are not marks together name the student."""
     head = [[cell or "" for cell in row.values()] for row in table.head(300).to_pylist()]
-    marks = [table.columns[i] for i in mark_columns(table.columns, head)]
+    found = mark_columns(table.columns, head)
+    # Where the user insists, as with letter grades, the titles alone decide.
+    marks = [table.columns[i] for i in (found if len(found) > 1 else mark_columns(table.columns, []))]
     if len(marks) < 2:
         raise EmbedxError(f"{quoted(table.source)} has fewer than two columns of marks, so it is not a gradebook.")
     others = [column for column in table.columns if column not in marks]
@@ -85,15 +87,23 @@ def melt_gradebook(database: sql.Connection, table: Table, progress: Progress) -
     # Two students can share a name, and each row is one student.
     namesake = f"row_number() OVER (PARTITION BY trim({first}) ORDER BY file_row_number)"
     student = f"coalesce(trim({first}), '') || if({namesake} > 1, ' (' || {namesake} || ')', '')"
+    scales = column_scales({mark: [row[table.columns.index(mark)].strip() for row in head] for mark in marks})
+    results = ", ".join(_out_of(table.fields[mark], scales.get(mark)) for mark in marks)
     cells = f"""SELECT * REPLACE ({student} AS {first}), unnest([{", ".join(map(sql.literal, marks))}]) AS exercise,
-        unnest([{", ".join(table.fields[mark] for mark in marks)}]) AS result, unnest(range({len(marks)})) AS position
+        unnest([{results}]) AS result, unnest(range({len(marks)})) AS position
         FROM {table.sql}"""
     columns = [("student" if name == "column 1" else name, table.fields[name]) for name in others]
     columns += [("exercise", "exercise"), ("result", "result")]
     melted = store(database, table, columns, f"({cells}) ORDER BY file_row_number, position", progress)
     note = f"Read as a gradebook of {counted(table.rows, 'student')} and {counted(len(marks), 'exercise')}."
     kept = f" These columns are not exercises: {listing(others[1:])}." if others[1:] else ""
+    kept += " The exercises have different full marks, which are shown after a slash." * bool(scales)
     return replace(melted, notes=[*table.notes, note + kept])
+
+
+def _out_of(cell: str, scale: float | None) -> str:
+    is_bare = rf"regexp_full_match(trim({cell}), '\d+([.,]\d+)?')"
+    return f"if({is_bare}, trim({cell}) || '/{scale:g}', {cell})" if scale else cell
 
 
 def stack(tables: list[Table], folder: Path, progress: Progress) -> Table:
@@ -112,8 +122,8 @@ def stack(tables: list[Table], folder: Path, progress: Progress) -> Table:
             with pq.ParquetFile(table.folder / ROWS_FILE) as file:
                 for batch in file.iter_batches():
                     cells = [batch[table.fields[column]].cast(pa.large_string()) for column in first.columns]
-                    if first.layout.kind == "baskets":
-                        cells[0] = arrays.from_texts([f"{done + 1}.{number}" for number in cells[0].to_pylist()])
+                    if first.layout.kind == "baskets" or first.layout.gradebook:  # each file has its own groups
+                        cells[0] = arrays.from_texts([f"{group} (file {done + 1})" for group in cells[0].to_pylist()])
                     writer.write_batch(
                         pa.record_batch([*cells, arrays.from_texts([table.source] * len(batch))], schema)
                     )

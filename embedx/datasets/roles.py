@@ -54,7 +54,8 @@ def suggest_roles(table: Table) -> Roles:
     if len(table.columns) == 1:
         return Roles("text", table.columns)
     if table.layout.gradebook:
-        return Roles("results", [], table.columns[-2], table.columns[0], outcome=table.columns[-1])
+        student, *_, exercise, result = (name for name in table.columns if not name.startswith("file"))
+        return Roles("results", [], exercise, student, outcome=result)
     if table.layout.kind == "baskets":
         return Roles("sequences", [], "item", "basket", unordered=True)
     sample = table.head(_SAMPLE_ROWS)
@@ -86,22 +87,26 @@ def _lectures(sample: pa.Table, outcome: str | None) -> tuple[Filter, ...]:
 def _group_and_item(profiles: list[Profile], has_text: bool) -> tuple[str | None, str | None]:
     groups = hinted([p.name for p in profiles if p.distinct < p.filled], "group")
     items = hinted([p.name for p in profiles if p.name not in groups[:1] and p.distinct > 1], "item")
+    people = hinted([p.name for p in profiles], "private")
+    if not items and groups[1:] and groups[0] not in people and groups[1] in people:
+        return groups[1], groups[0]  # assignments and students, and no other item
     if has_text and not (groups and items):
         return None, None
     # Without a telling name: rows of a group sit together, and items are the most varied column that repeats.
     repeating = [p for p in profiles if p.repeats]
     groups += [p.name for p in sorted(repeating, key=lambda p: p.runs / p.distinct) if p.name not in items[:1]]
-    items += [p.name for p in sorted(repeating, key=lambda p: -p.distinct) if p.name not in groups[:1]]
+    items += [p.name for p in sorted(repeating, key=lambda p: -p.distinct) if p.name not in groups[:1] + people]
     return next(iter(groups), None), next(iter(items), None)
 
 
 def suggest_tags(tables: list[Table]) -> tuple[Table, str]:
     """The column that most likely holds tags, or failing that categories, items or words."""
-    for role in ("tags", "part", "level", "name", "item"):
+    for role in ("tags", "part", "level", "item"):
         for table in tables:
-            if columns := hinted(table.columns, role):
+            if columns := [name for name in hinted(table.columns, role) if not hinted([name], "private")]:
                 return table, columns[0]
-    return tables[0], tables[0].columns[0]
+    roles = suggest_roles(tables[0])
+    return tables[0], next(iter(roles.text), roles.item or tables[0].columns[-1])
 
 
 def suggest_join(table: Table, other: Table, item: str | None) -> tuple[str, str]:

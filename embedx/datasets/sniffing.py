@@ -86,7 +86,8 @@ def _is_gradebook(rows: list[list[str]]) -> bool:
     titles, marks = [title.strip() for title in rows[0]], mark_columns(rows[0], body)
     others = [title for i, title in enumerate(titles) if i not in marks and title]
     has_person = not titles[0] or bool(hinted(others, "person"))
-    is_long = bool(hinted(others, "item")) or (len({row[0] for row in body}) < 0.6 * len(body))
+    unnumbered = [title for title in titles if not re.search(r"\d", title)]
+    is_long = bool(hinted(unnumbered, "item")) or (len({row[0] for row in body}) < 0.6 * len(body))
     return has_person and not is_long and len(marks) >= max(3, len(others))
 
 

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from embedx.datasets import sql
-from embedx.datasets.names import hinted
+from embedx.datasets.names import hinted, name_words
 from embedx.datasets.rows import Rows
 
 # Each separator's title, and the pattern that splits a cell on it.
@@ -33,7 +33,7 @@ def guess_separator(cells: list[str], column: str) -> str:
         return max(marked, key=lambda name: marked[name])
     words = [word for cell in set(cells) for word in cell.split()]
     recombined = len(set(words)) <= len(set(cells)) < len(words)
-    return "space" if hinted([column], "tags") or recombined else "none"
+    return "space" if name_words(column) & {"tags", "labels"} or recombined else "none"
 
 
 def suggest_separator(rows: Rows, column: str) -> str:
@@ -48,9 +48,9 @@ def tag_list(cell: str, separator: str) -> str:
     return f"list_distinct([nullif(trim(piece), '') FOR piece IN {pieces}])"
 
 
-def split_cells(rows: Rows, column: str, cells: pa.Array) -> list[tuple[str, ...]]:
+def split_cells(rows: Rows, column: str, cells: pa.Array, separator: str | None) -> list[tuple[str, ...]]:
     """The tags in some of the column's cells, each sorted so that their order in the file does not matter."""
-    separator = guess_separator(cells.drop_null()[:5000].to_pylist(), column)
+    separator = separator or guess_separator(cells.drop_null()[:5000].to_pylist(), column)
     rows.database.register("cells", pa.Table.from_arrays([cells], ["cell"]))
     split = rows.database.execute(f"SELECT {tag_list('cell', separator)} FROM cells").fetchall()
     return [tuple(sorted(tags or (), key=lambda tag: (len(tag) if tag.isdecimal() else 1e9, tag))) for (tags,) in split]

@@ -23,6 +23,8 @@ def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
     if is_item(query):
         return ((1, query),)
     signs = [match.start() for match in _SIGN.finditer(query) if match["sign"]]
+    if "+" not in query:  # then a hyphen inside a word, as in well-known, is no minus
+        signs = [at for at in signs if " " in query[max(at - 1, 0) : at + 2]]
     if len(signs) > MAX_SIGNS:
         raise EmbedxError(f"{quoted(query)} has more than {MAX_SIGNS} plus and minus signs. Shorten it.")
 

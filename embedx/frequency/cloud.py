@@ -4,6 +4,7 @@ import io
 import zlib
 from dataclasses import dataclass
 from functools import cache
+from unicodedata import bidirectional
 
 from embedx.errors import listing
 
@@ -19,15 +20,19 @@ class Cloud:
 
 def draw_cloud(counts: dict[str, int], colors: list[str]) -> Cloud:
     """The commonest of `counts`, which is sorted, on a clear background. The same input gives the same picture."""
+    from PIL import features
     from wordcloud import WordCloud
 
     words = dict(list(counts.items())[:MOST_WORDS])
     font, missing = _best_font(list(words))
     note = None
+    if not features.check("raqm"):  # without it, Pillow draws these scripts backwards and unjoined
+        missing += [word for word in words if word not in missing and {"R", "AL"} & set(map(bidirectional, word))]
     if missing:
         note = (
             f"No one font on this computer can also draw {listing(missing, most=3)}. "
-            "Install Noto Sans for that script (Noto Sans CJK for Chinese, Japanese and Korean), then restart embedx."
+            "Install Noto Sans for that script (Noto Sans CJK for Chinese, Japanese and Korean), "
+            "and the FriBiDi library for Arabic or Hebrew. Then restart embedx."
         )
     drawable = {" ".join(tag.split())[:60]: count for tag, count in words.items() if tag not in missing}
     if not drawable:

@@ -88,7 +88,8 @@ def fit_results(corpus: Corpus, kept: int, settings: Settings) -> Model:
         scores = scores - (np.bincount(owners, scores) / np.maximum(np.bincount(owners), 1))[owners]
     if not np.abs(scores).max(initial=0) > 1e-6:
         raise EmbedxError("The students' results do not differ from item to item, so there is nothing to compare.")
-    tries.data = scores.astype(np.float32)
+    spread = np.sqrt(np.bincount(items, scores**2) / np.maximum(np.bincount(items), 1))  # marks differ in scale
+    tries.data = (scores / np.maximum(spread, 1e-3)[items]).astype(np.float32)
     sizes, axes = _factor(tries, settings)
     varied = np.bincount(items, np.abs(tries.data), kept) > 1e-5
     vocabulary = replace(corpus.vocabulary.head(kept), support=np.bincount(items, minlength=kept) * varied)

@@ -102,10 +102,12 @@ def _composition(vocabulary: Vocabulary, settings: Settings) -> Composition | No
 
 
 def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Path, progress: Progress) -> Model:
+    give_back = pa.system_memory_pool().release_unused  # to the system: what reading, and then composing, have freed
+    give_back()
     composition = _composition(vocabulary, settings)
     network = Network(corpus, vocabulary.counts, settings, composition)
     run = Run(corpus, network, settings)
-    pa.system_memory_pool().release_unused()  # hands back what reading and composing have freed
+    give_back()
     common = vocabulary.head(_SNAPSHOT_ITEMS)
 
     def snapshot() -> Model:

@@ -13,6 +13,7 @@ from embedx.datasets.roles import suggest_join
 from embedx.datasets.rows import Rows
 from embedx.progress import Progress
 from embedx.ui.form import Form, index_of
+from embedx.ui.table_preview import describe
 from embedx.ui.text import plain
 from embedx.ui.uploads import upload
 
@@ -28,6 +29,15 @@ def ask_join(form: Form, recipe: Sequences) -> Join | None:
         upload("Are the details in a second file? Add it here, with a row for each item.", form.key("second"), keep)
         return None
     tables = dataset.table, dataset.joined(table_id)
+    if len(tables[1].sheets) > 1 and (source := next(tables[1].folder.glob("source/*"), None)):
+        sheet = form.column(
+            "Which sheet holds the details?", f"sheet_{table_id}", tables[1].layout.sheet, tables[1].sheets
+        )
+        if sheet != tables[1].layout.sheet:
+            st.session_state[key] = dataset.add_joined(source, {"sheet": sheet})
+            del st.session_state[form.key(f"sheet_{table_id}")]
+            st.rerun()
+    st.caption(plain(describe(tables[1])))
     starts = (last.left, last.right) if last and last.table == table_id else suggest_join(*tables, recipe.item)
     *places, end = st.columns([2, 2, 1], vertical_alignment="bottom")
     keys: list[str] = []
@@ -82,5 +92,5 @@ def ask_details(form: Form, recipe: Recipe) -> Recipe:
             placeholder="No: learn from the IDs alone",
             help="Rare items then borrow from others with the same tags, and each tag gets a vector of its own.",
         )
-        recipe = replace(recipe, tags=tags)
+        recipe = replace(recipe, tags=tags, separator=form.separator(recipe, tags) if tags else None)
     return recipe

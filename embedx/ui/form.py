@@ -8,6 +8,7 @@ import streamlit as st
 from embedx.corpus.recipes import Recipe
 from embedx.datasets.roles import suggest_roles
 from embedx.datasets.rows import Rows
+from embedx.datasets.tags import SEPARATORS, suggest_separator
 from embedx.workspace.datasets import Dataset
 
 T = TypeVar("T")
@@ -47,6 +48,21 @@ class Form:
     def columns(self, recipe: Recipe) -> list[str]:
         """With those of the joined file."""
         return self.look("columns", Recipe(join=recipe.join), lambda rows: rows.columns)
+
+    def separator(self, recipe: Recipe, column: str) -> str:
+        """Ask what separates the tags in this column."""
+        start = column in (self.earlier("column"), self.earlier("tags")) and self.earlier("separator")
+        start = start or self.look(
+            f"separator {column}", Recipe(join=recipe.join), lambda r: suggest_separator(r, column)
+        )
+        titles, key = {name: title for name, (title, _) in SEPARATORS.items()}, self.key(f"separator_{column}")
+        return st.selectbox("What separates the tags?", titles, list(titles).index(start), titles.__getitem__, key=key)
+
+    def recall(self, kind: str) -> None:
+        """After a look at another recipe, start again from the answers given for this one."""
+        if self.last:
+            st.session_state[self.key(f"last_{self.last.kind}")] = self.last
+        self.last = st.session_state.get(self.key(f"last_{kind}"), self.last)
 
     def column(
         self, label: str, name: str, start: str | None, columns: list[str] | None = None, **more: Any

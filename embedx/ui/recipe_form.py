@@ -6,7 +6,6 @@ import streamlit as st
 
 from embedx.corpus.recipes import Interactions, Marking, Recipe, Results, Sequences, TagSets
 from embedx.datasets.names import hinted
-from embedx.datasets.tags import SEPARATORS, suggest_separator
 from embedx.ui import details_form, outcome_form, rows_form, text_form
 from embedx.ui.form import Form, index_of
 from embedx.ui.guides import GUIDES, template_button
@@ -22,6 +21,7 @@ def ask_recipe(form: Form) -> Recipe | None:
     with right.container(border=True):
         st.markdown(GUIDES[kind].answer)
         template_button(kind)
+    form.recall(kind)
     recipe: Recipe | None
     if kind in ("text", "documents"):
         recipe = text_form.ask_text(form, kind == "documents")
@@ -51,16 +51,8 @@ def _tag_sets(form: Form) -> TagSets | None:
         column = form.column("Which column holds the tags?", "tag_column", form.earlier("column", form.roles.tags))
     if column is None:
         return None
-    start = form.earlier("column") == column and form.earlier("separator")
-    start = start or form.look(f"separator {column}", Recipe(), lambda rows: suggest_separator(rows, column))
-    separator = right.selectbox(
-        "What separates them?",
-        SEPARATORS,
-        list(SEPARATORS).index(start),
-        lambda s: SEPARATORS[s][0],
-        key=form.key(f"separator_{column}"),
-    )
-    return TagSets(column=column, separator=separator)
+    with right:
+        return TagSets(column=column, separator=form.separator(Recipe(), column))
 
 
 def _sequences(form: Form, kind: str) -> Sequences | None:
@@ -102,7 +94,7 @@ def _parts(form: Form, recipe: Interactions) -> Interactions:
     columns = form.columns(recipe)
     same = isinstance(form.last, Interactions) and form.last.join == recipe.join
     start = form.earlier("tags") if same else next(iter(hinted(columns, "tags") + hinted(columns, "part")), None)
-    left, right = st.columns(2, vertical_alignment="bottom")
+    left, middle, right = st.columns(3, vertical_alignment="bottom")
     key = form.key(f"parts_{recipe.join}")
     st.session_state.setdefault(key, start)  # without an index, the box can be cleared
     tags = left.selectbox(
@@ -120,4 +112,5 @@ def _parts(form: Form, recipe: Interactions) -> Interactions:
         disabled=tags is None,
         help="The question's ID becomes a part too. This needs many answers to each question.",
     )
-    return replace(recipe, tags=tags, own_id=own_id)
+    with middle:
+        return replace(recipe, tags=tags, own_id=own_id, separator=form.separator(recipe, tags) if tags else None)

@@ -62,9 +62,10 @@ def _filter(form: Form, recipe: Recipe, column: str, earlier: list[Filter]) -> l
     mode = left.selectbox(plain(column), _MODES, list(_MODES).index(first), _MODES.__getitem__, key=f"{key}_mode")
     if mode == "range":
         hint = "A number, or a date such as 2026-03-31"
+        tests = [strict if strict in starts else f"{strict}=" for strict in "><"]
         bounds = {
             test: place.text_input(label, starts.get(test, [""])[0], key=f"{key}_{label}", placeholder=hint)
-            for place, label, test in zip(right.columns(2), ("From", "To"), (">=", "<="), strict=True)
+            for place, label, test in zip(right.columns(2), ("From", "To"), tests, strict=True)
         }
         return [Filter(column, (bound,), test) for test, bound in bounds.items() if bound]
     common = form.look(f"values {column}", Recipe(join=recipe.join), lambda rows: rows.commonest(column, _MOST_VALUES))

@@ -10,7 +10,7 @@ from pathlib import Path
 from embedx.corpus.building import build_corpus
 from embedx.corpus.corpus import Corpus
 from embedx.corpus.recipes import Recipe
-from embedx.corpus.selecting import select
+from embedx.corpus.selecting import resolved, select
 from embedx.datasets.archives import list_files
 from embedx.datasets.reading import Corrections, plain_name, read_table
 from embedx.datasets.rows import Rows
@@ -107,6 +107,9 @@ class Dataset:
         if not (self.entry.folder / "joined" / id).exists():
             with self.workspace.staging() as staged:
                 read_table([path], staged, {"gradebook": False} | (corrections or {}), progress)
+                if path.stat().st_size <= _HASHED_BYTES:  # so that it can be read again another way
+                    (staged / "source").mkdir()
+                    shutil.copyfile(path, staged / "source" / path.name)
                 _publish(staged, self.entry.folder / "joined" / id)
         return id
 
@@ -128,6 +131,10 @@ class Dataset:
         """The recipe that the user last confirmed."""
         stored = self.entry.about.get("recipe")
         return Recipe.from_dict(stored) if stored else None
+
+    def resolve(self, recipe: Recipe) -> Recipe:
+        with self.rows(Recipe(join=recipe.join)) as rows:
+            return resolved(recipe, rows)
 
     def remember(self, recipe: Recipe) -> None:
         self.workspace.datasets.describe(self.entry, recipe=recipe.to_dict())

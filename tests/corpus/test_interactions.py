@@ -120,3 +120,11 @@ def test_a_gradebook_is_compared_by_results(add, write):
         > 0.5
         > agreement(control.unit_vectors, np.arange(18) % 3)
     )
+
+
+def test_interactions_go_by_their_questions_names(write):
+    rows = [f"{row},{i % 2}" for i, row in enumerate(topic_rows().splitlines()[1:])]
+    path = write("s,q,Name,part,OK\n" + "\n".join(rows))
+    model = embedx.train(path, "m", item="Q", group="s", outcome="ok", details="name")
+    assert model.items[model.vocabulary.find("Task 7: right")] == "e7: right"
+    assert (model.origin["recipe"]["item"], model.origin["recipe"]["details"]) == ("q", ("Name",))

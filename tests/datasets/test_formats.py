@@ -141,3 +141,15 @@ def test_a_correction_replaces_the_first_reading(write, workspace):
 def test_input_past_a_limit_or_unreadable(add, content, name, message):
     with pytest.raises(EmbedxError, match=message):
         add(content(), name)
+
+
+def test_each_column_of_a_gradebook_has_its_own_full_mark(add):
+    read = cells(add("Name,Quiz,Essay /40,Test,Total (150)\nAna,10,20,95,125\nBo,4,abs,60,64\n"))
+    assert read["result"] == ["10/10", "20/40", "95/100", "4/10", "abs", "60/100"]
+
+
+def test_letter_grades_on_request_and_several_gradebooks(add):
+    book = "Name,Q1,Q2,Q3\nAna,A,B,C\nBo,B,B,E\n"
+    dataset = add(zipped({"a.csv": book, "b.csv": book}), "a.zip", gradebook=True)
+    roles = suggest_roles(dataset.table)
+    assert (roles.item, roles.outcome, len(set(cells(dataset)[roles.group]))) == ("exercise", "result", 4)

@@ -1,7 +1,7 @@
 import pytest
 
 from embedx.datasets.filters import Filter
-from embedx.datasets.roles import suggest_join, suggest_roles
+from embedx.datasets.roles import suggest_join, suggest_roles, suggest_tags
 from tests.helpers import INPUTS, topic_rows
 
 
@@ -33,3 +33,13 @@ def test_lectures_and_join_keys(add):
     assert suggest_roles(answers).where == (Filter("answered_correctly", ("-1",), "not in"),)
     questions = add("part,question_id\n1,7\n1,8\n2,9\n").table
     assert suggest_join(answers, questions, "content_id") == ("content_id", "question_id")
+
+
+@pytest.mark.parametrize(
+    ("header", "item", "group"),
+    [("Student,Assignment,Score", "Assignment", "Student"), ("student,order,exercise", "exercise", "student")],
+)
+def test_students_are_never_the_items(add, header, item, group):
+    table = add(header + "\n" + "".join(f"s{i // 3},{i % 3},{i % 4}\n" for i in range(30))).table
+    roles = suggest_roles(table)
+    assert (roles.item, roles.group, suggest_tags([table])[1]) == (item, group, item)

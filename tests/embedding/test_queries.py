@@ -71,3 +71,8 @@ def test_quoted_formulas_read_back():
         terms = [(1, draw.choice(AWKWARD))] + [(draw.choice([1, -1]), draw.choice(AWKWARD)) for _ in range(3)]
         query = "".join(f' {"+" if sign > 0 else "-"} "{item}"' for sign, item in terms)[2:]
         assert list(parse(query, AWKWARD.__contains__)) == terms
+
+
+def test_a_hyphen_inside_a_word_is_no_minus():
+    with pytest.raises(UnknownItemError, match="“3-1”"):
+        random_model(["3", "1", "2"]).neighbors("3-1")
