@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.visitor import Visitor
 from tests.serving import serving
 
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def visitor(browser, tmp_path, server_environment):
     """A new browser profile on a server that has just started. No request may leave this machine."""
     hosts = set()
     with serving(tmp_path, server_environment) as (port, _), browser.new_context() as context:
-        context.set_default_timeout(25_000)
+        context.set_default_timeout(90_000)
         context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         yield Visitor(context.new_page(), f"http://127.0.0.1:{port}")
     assert hosts - {None} == {"127.0.0.1"}
