@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     with st.popover("More", icon=":material/tune:"):
         labels = st.toggle(
             "Label some items",
-            vocabulary.words or bool(vocabulary.label) or len(model) < 300 or not vocabulary.counted,
+            len(model) < 300 or any(map(str.isalpha, "".join(vocabulary.names[:20]))),
             key=f"labels_{entry.id}",
         )
         top, seed = (option_input(start, name, f"map_{entry.id}") for name in ("top", "seed"))
