@@ -21,6 +21,8 @@ entry, model = state.require_model()
 vocabulary = model.vocabulary
 for note in model.origin.get("notes", []):
     st.info(plain(note))
+if len(model) < 2:
+    state.nothing_yet("A map needs at least two items, and this model has one. Add a file with more.")
 start = MapSettings(top=min(len(model), 5_000 if vocabulary.words else 20_000))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -52,3 +52,13 @@ def test_training_outlives_the_page_and_reports_its_end(visitor, write, workspac
     visitor.click("Cancel")
     visitor.sees("was cancelled")
     assert workspace.models.entries() == []
+
+
+def test_a_model_of_one_item_says_why_it_has_no_map(visitor):
+    visitor.open("data")
+    visitor.upload(INPUTS / "vectors_zero_nan.vec")
+    visitor.sees("“pad” and “dog”")
+    visitor.sees("A map needs at least two items")
+    visitor.go("Neighbors")
+    visitor.sees("Nearest to cat")
+    visitor.sees("Similarity is the cosine")
