@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from embedx.corpus.corpus import Corpus
 from embedx.errors import counted
 from embedx.options import options_of
 from embedx.training.presets import choose_settings
@@ -21,6 +22,15 @@ from embedx.workspace.shelf import MAX_NAME
 
 PURPOSES = ["A rough map, soonest.", "Right for most data.", "Takes longer, for the best vectors."]
 workspace = state.workspace()
+
+
+def applies(setting: str, corpus: Corpus, subwords: bool) -> bool:
+    if corpus.method != "sentences":
+        return corpus.method != "average" and setting in ("dim", "min_count", "seed")
+    if setting == "subwords":
+        return corpus.vocabulary.parts is None
+    return subwords or setting not in ("min_n", "max_n", "buckets")
+
 
 st.title("Train")
 with st.container():
@@ -56,20 +66,9 @@ with st.expander("Train another model") if running else st.container():
         basics = ("model", "subwords") if vocabulary.words else ("model",) * by_sentences
         chosen = {name: option_input(Settings(), name, f"train_{dataset.entry.id}") for name in basics}
     suited = choose_settings(corpus, preset, model=chosen.get("model", Settings.model))
-    hidden = ["subwords"] if vocabulary.parts is not None else []
-    if not by_sentences:
-        hidden = [
-            name
-            for name in options_of(Settings)
-            if name not in ("dim", "min_count", "seed") or corpus.method == "average"
-        ]
     with st.expander("Expert settings", key="expert") if corpus.method != "average" else st.container():
         for name, (option, _) in options_of(Settings).items():
-            if (
-                name in chosen
-                or name in hidden
-                or (name in ("min_n", "max_n", "buckets") and not chosen.get("subwords"))
-            ):
+            if name in chosen or not applies(name, corpus, chosen.get("subwords", False)):
                 continue
             left, right = st.columns([3, 4], vertical_alignment="bottom")
             with left:  # a value that the user typed stays for as long as the preset's own does

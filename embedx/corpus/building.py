@@ -73,16 +73,17 @@ def build_corpus(table: Table, joined: Table | None, recipe: Recipe, folder: Pat
 
 def _marked(rows: Rows, recipe: Sequences) -> Sequences:
     """Read the outcomes. For plain sequences, a column that clearly holds them gives the share correct unasked."""
-    if recipe.marking is None:
+    if recipe.marking:
+        marking, values = recipe.marking, outcome_values(rows, recipe.marking.column)
+    else:
         column = suggest_outcome(rows.table.head(20_000))
         if column is None or column in map(rows.column, (recipe.item, recipe.group)):
             return recipe
-        if full_mark(outcome_values(rows, column)) != 1:
+        marking, values = Marking(column), outcome_values(rows, column)
+        if full_mark(values) != 1:
             return recipe  # what such marks are out of is for the user to confirm
-        recipe = replace(recipe, marking=Marking(column))
-    assert recipe.marking
-    apply_marking(rows, recipe.marking, strict=recipe.kind != "sequences")
-    return recipe
+    apply_marking(rows, marking, values, strict=recipe.kind != "sequences")
+    return replace(recipe, marking=marking)
 
 
 def _count_alone(tokens: np.ndarray, offsets: np.ndarray, size: int) -> np.ndarray:

@@ -30,6 +30,7 @@ class Events:
         if recipe.order and recipe.unordered:
             raise EmbedxError("A set has no order. Choose a column to order by, or unordered sets, but not both.")
         self.rows, self.recipe, self.progress, self.database = rows, recipe, progress, rows.database
+        self._details: dict[str, pa.Array] = {}
         progress(Step("Checking the order"))
         every = rows.query(
             item=rows.cell(recipe.item),
@@ -97,8 +98,10 @@ class Events:
             self.progress(Step("Writing the sentences", written / total))
 
     def detail(self, column: str) -> pa.Array:
-        """Each item's commonest value."""
+        """Each item's commonest value. A column of tags is asked for twice: as parts, and as a detail."""
         rows, column = self.rows, self.rows.column(column)
+        if column in self._details:
+            return self._details[column]
         if column in rows.joined_columns and rows.join_key == rows.column(self.recipe.item):
             tallies = f"(SELECT id, {rows.raw(column)} AS value, n FROM items JOIN joined j ON item = j.key)"
         else:
@@ -106,7 +109,7 @@ class Events:
             pairs = rows.query(item=rows.cell(self.recipe.item), value=rows.cell(column))
             counted = f"SELECT item, value, count(*) AS uses FROM {pairs} GROUP BY ALL"
             tallies = f"(SELECT id, value, uses AS n FROM ({counted}) JOIN items USING (item))"
-        return commonest_values(self.database, tallies, self.size)
+        return self._details.setdefault(column, commonest_values(self.database, tallies, self.size))
 
     def details(self) -> dict[str, pa.Array]:
         recipe = self.recipe

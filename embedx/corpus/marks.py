@@ -17,14 +17,12 @@ def outcome_values(rows: Rows, column: str) -> list[str]:
     return values
 
 
-def apply_marking(rows: Rows, marking: Marking, strict: bool) -> None:
-    """Make the temporary table `marks(value, meaning, score)`.
+def apply_marking(rows: Rows, marking: Marking, distinct: list[str], strict: bool) -> None:
+    """Make the temporary table `marks(value, meaning, score)` for the column's `distinct` values.
 
     When outcomes are what is learned from (`strict`), each must have a meaning, and rows that are no answers go.
     """
-    outcomes = read_outcomes(
-        outcome_values(rows, marking.column), dict(marking.meanings), marking.pass_mark, marking.out_of
-    )
+    outcomes = read_outcomes(distinct, dict(marking.meanings), marking.pass_mark, marking.out_of)
     values = ", ".join(
         f"({sql.literal(value)}, {sql.literal(o.meaning or '')}, {'NULL' if o.score is None else o.score}::FLOAT)"
         for value, o in outcomes.items()

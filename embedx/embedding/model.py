@@ -127,11 +127,11 @@ class Model:
 
     def neighbors(self, query: str, k: int = 10) -> list[Neighbor]:
         """The `k` items nearest by cosine to an item, or to a formula such as `king - man + woman`."""
-        return self._answer(self.terms(_text(query)), k)
+        return self._answer(self.terms(str(query)), k)  # 3 means the ID "3", never row 3
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[Neighbor]:
         """`a` is to `b` as `c` is to what?"""
-        return self._answer(((-1, _text(a)), (1, _text(b)), (1, _text(c))), k)
+        return self._answer(((-1, str(a)), (1, str(b)), (1, str(c))), k)
 
     def _answer(self, terms: formula.Terms, k: int) -> list[Neighbor]:
         """The terms count equally, whatever the length of their vectors, and are left out of the answer."""
@@ -171,8 +171,3 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length 1 along the last axis; a zero vector stays zero."""
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
     return (vectors / np.maximum(lengths, np.float32(1e-30))).astype(np.float32, copy=False)
-
-
-def _text(item: object) -> str:
-    """IDs are always text: 3 means the ID "3", never row 3."""
-    return str(item)

@@ -77,10 +77,8 @@ class Dataset:
         entry = workspace.datasets.get(id)
         if entry is None:
             with workspace.staging() as staged:
-                rows, sources = (
-                    read_table(paths, staged, corrections, progress).rows,
-                    [path.resolve() for path in paths],
-                )
+                rows = read_table(paths, staged, corrections, progress).rows
+                sources = [path.resolve() for path in paths]
                 for i, path in enumerate(paths if keep_source else ()):
                     sources[i] = Path("source", str(i), path.name)
                     (staged / sources[i]).parent.mkdir(parents=True)
@@ -106,8 +104,8 @@ class Dataset:
         id = _table_id([path], corrections, progress)
         if not (self.entry.folder / "joined" / id).exists():
             with self.workspace.staging() as staged:
-                read_table([path], staged, {"gradebook": False} | (corrections or {}), progress)
-                if path.stat().st_size <= _HASHED_BYTES:  # so that it can be read again another way
+                table = read_table([path], staged, {"gradebook": False} | (corrections or {}), progress)
+                if len(table.sheets) > 1 and path.is_file():  # so that another sheet can be chosen
                     (staged / "source").mkdir()
                     shutil.copyfile(path, staged / "source" / path.name)
                 _publish(staged, self.entry.folder / "joined" / id)
