@@ -61,16 +61,18 @@ def plain_epoch(corpus, settings, alias, crowd, inputs, outputs, made_of):
     """`made_of[token]` is (rows, weights, say). A token is composed on entering the window, and spread on leaving."""
     loss, window = 0, settings.window
     for begin, end in zip(corpus.offsets, corpus.offsets[1:], strict=False):
-        held, entered, holders = {}, {}, Counter()
+        held, entered, holders, others = {}, {}, Counter(), Counter()
         for i in range(begin, end + window + 1):
             if (gone := i - window - 1) in held:
                 for row in made_of[corpus.tokens[gone]][0]:
                     holders[row] -= 1
-                    inputs[row] += (held[gone] - entered[gone]) * crowd / max(holders[row], crowd)
+                    inputs[row] += (held[gone] - entered[gone]) * crowd / max(others[row], crowd)
             for j in range(i, min(i + window + 1, end)):
                 if j not in held:
                     rows, weights, _ = made_of[corpus.tokens[j]]
-                    holders.update(rows)
+                    for row in rows:
+                        others[row] = max(others[row], holders[row]) if holders[row] else 0
+                        holders[row] += 1
                     held[j], entered[j] = weights @ inputs[rows], weights @ inputs[rows]
             reach = reach_at(SALTS[2], 128 * i, window)
             low, high = max(begin, i - reach), min(end, i + reach + 1)

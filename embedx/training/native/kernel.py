@@ -41,7 +41,9 @@ def _enter(plan: Plan, scratch: Scratch, i: int, count: int) -> None:
         scratch.sources[i] = scratch.slots + 2 * plan.size * (i & scratch.slot_mask)
         blend(plan.parts[entries], plan.weights[entries], 1.0, plan.size, scratch.sources[i])
         for row in plan.parts[entries]:
-            scratch.holders[_crowd(plan, row)] += 1
+            place = _crowd(plan, row)
+            held = scratch.holders[place]
+            scratch.holders[place], scratch.others[place] = held + 1, max(scratch.others[place], held) if held else 0
     else:
         scratch.sources[i] = plan.inputs + token * plan.size
         scratch.holders[_crowd(plan, scratch.sources[i])] += 1
@@ -52,13 +54,15 @@ def _enter(plan: Plan, scratch: Scratch, i: int, count: int) -> None:
 def _leave(plan: Plan, scratch: Scratch, i: int) -> None:
     """Each part takes the token's whole change, unless a crowd of others in the window hold that part too.
 
-    They are all correcting it for the same error, and it would swing ever wider.
+    They are all correcting it for the same error, and it would swing ever wider. The crowd counts at its largest, or
+    the last tokens of a sentence, which leave an emptying window, would each add their whole change again.
     """
     if plan.has_parts:
         rows = plan.parts[plan.starts[scratch.chosen[i]] : plan.starts[scratch.chosen[i] + 1]]
         for k in range(len(rows)):
-            others = scratch.holders[_crowd(plan, rows[k])] - 1
-            scratch.holders[_crowd(plan, rows[k])] = others
+            place = _crowd(plan, rows[k])
+            scratch.holders[place] -= 1
+            others = scratch.others[place]
             scratch.shares[k] = np.float32(plan.crowd) / np.float32(max(others, plan.crowd))
         spread(rows, scratch.shares, plan.size, scratch.sources[i])
     else:

@@ -67,7 +67,7 @@ class Network:
             window=settings.window,
             negative=settings.negative,
             block=block_size(noise, settings.lr),
-            crowd=max(round(1.8 / (settings.lr * settings.window)), 1),  # a token changes by more as these grow
+            crowd=max(round(2.9 / (settings.lr * settings.window)), 1),  # a token changes by more as these grow
             cbow=settings.model == "cbow",
             unordered=corpus.unordered,
             has_parts=composition is not None,
@@ -95,6 +95,7 @@ class Network:
             says=np.ones(2 * plan.window, np.float32),
             shares=np.ones(np.diff(plan.starts).max(initial=2 * plan.window), np.float32),
             holders=np.zeros(CROWD_PLACES, np.int32),
+            others=np.zeros(CROWD_PLACES, np.int32),
             slots=unused + 3 * plan.size,
             slot_mask=slots - 1,
         )

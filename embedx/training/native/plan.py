@@ -47,5 +47,6 @@ class Scratch(NamedTuple):
     says: np.ndarray  # of the context at hand
     shares: np.ndarray  # of a change, for the rows at hand
     holders: np.ndarray  # how many tokens in the window hold each input row
+    others: np.ndarray  # the most that held it at once, less one, since none did
     slots: int  # a ring of slots for the tokens in the window
     slot_mask: int
