@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from embedx.errors import EmbedxError
 from embedx.files import replacing, write_csv
-from embedx.maps.settings import MapSettings
+from embedx.maps.settings import MOST_SHOWN, MapSettings
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.store import Workspace
 
@@ -122,24 +123,45 @@ def project(
     seed: int = MapSettings.seed,
     out: FilePath | None = None,
     progress: Progress = silent,
+    **options: Any,
 ) -> "pd.DataFrame":
-    """A map of the `top` commonest items, or of all, with the columns item, x, y and perhaps z."""
-    return map_table(name, method, dims, top, seed, out, progress).to_pandas()
+    """A map of the `top` commonest items, or of all, with the columns item, x, y and perhaps z.
+
+    The options are those of `embedx project`.
+    """
+    return map_table(name, top, out, progress, method=method, dims=dims, seed=seed, **options).to_pandas()
 
 
 def map_table(
-    name: str, method: str, dims: int, top: int | None, seed: int, out: FilePath | None, progress: Progress
+    name: str,
+    top: int | None = None,
+    out: FilePath | None = None,
+    progress: Progress = silent,
+    clusters: bool = False,
+    **options: Any,
 ) -> "pa.Table":
-    from embedx.maps.projection import coordinate_table
-    from embedx.workspace.models import map_of
+    from embedx.maps.offline import map_page
+    from embedx.workspace.atlas import Atlas
 
     workspace = Workspace()
     entry = workspace.models.find(name)
-    model = workspace.model(entry)
-    settings = MapSettings(method, dims, len(model) if top is None else top, seed)
-    table = coordinate_table(model.vocabulary.column, map_of(entry, model, settings, progress))
-    if out is not None:
-        with replacing(Path(out)) as file:
+    model, as_page = workspace.model(entry), Path(out or "").suffix.lower() in (".html", ".htm")
+    settings = MapSettings(top=(MOST_SHOWN if as_page else max(len(model), 2)) if top is None else top, **options)
+    if as_page and min(settings.top, len(model)) > MOST_SHOWN:
+        raise EmbedxError(f"A map shows at most {MOST_SHOWN:,} items. Lower --top, or write the coordinates as CSV.")
+    atlas = Atlas(entry, model, settings.top)
+    with replacing(Path(out)) if out is not None else nullcontext() as file:
+        layout = (
+            atlas.sketch(settings.dims)
+            if settings.method == "pca" and not as_page
+            else atlas.layout(settings, progress)
+        )
+        scene = atlas.scene(layout, atlas.clusters(settings, progress) if clusters or as_page else [])
+        progress(Step(scene.summary))
+        table = scene.table(details=False)
+        if file and as_page:
+            file.write(map_page(scene, atlas.graph(settings, progress), scene.usual_colorings()))
+        elif file:
             write_csv(table, file)
     return table
 

@@ -91,9 +91,8 @@ def _neighbors(name: str, query: str, k: int, as_json: bool = False) -> None:
         )
 
 
-def _project(name: str, out: str, top: int | None = None, **settings: Any) -> None:
-    chosen = MapSettings(**settings)
-    api.map_table(name, chosen.method, chosen.dims, top, chosen.seed, out, _Report())
+def _project(**arguments: Any) -> None:
+    api.map_table(progress=_Report(), **arguments)
 
 
 def _add_options(parser: Any, settings: type) -> None:
@@ -188,7 +187,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("-k", type=int, default=10, help="How many to list.")
     add("--json", dest="as_json", action="store_true", help="Print JSON.")
     project = command("project", _project, "Write a map's coordinates, for all items unless --top is given.")
-    project.add_argument("--out", required=True, metavar="F.csv", help="The file to write.")
+    project.add_argument("--out", required=True, metavar="FILE", help="F.csv, or F.html for a map to explore.")
+    project.add_argument("--clusters", action="store_true", help="Add each item's cluster and subcluster.")
     _add_options(project, MapSettings)
     add = command("export", api.export, "Write a model's vectors.").add_argument
     add("--out", required=True, metavar="FILE", help="The file to write: .vec, .bin, .w2v, .csv, .parquet or .tsv.")

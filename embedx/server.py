@@ -14,6 +14,10 @@ _PACKAGE = Path(__file__).parent
 DASHBOARD = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard" / "app.py").exists() else _PACKAGE.parent
 
 
+def asset(name: str) -> str:
+    return (DASHBOARD / "assets" / name).read_text("utf-8")
+
+
 def serve(host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
     """Serve the dashboard until interrupted."""
     if host not in LOCAL_HOSTS:

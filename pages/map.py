@@ -1,99 +1,124 @@
 """Map: the model's items in two or three dimensions."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from embedx.errors import counted
-from embedx.maps.projection import FEWEST_POINTS, coordinate_table
-from embedx.maps.settings import METHODS, MapSettings
-from embedx.ui import colors, figures, state
-from embedx.ui.progress import watch
-from embedx.ui.text import plain, show_error
-from embedx.ui.widgets import download_table, download_vectors, option_input
-from embedx.workspace.models import map_of, stored_map
+from embedx.embedding.details import MOST_LISTED, matching_all
+from embedx.errors import EmbedxError
+from embedx.maps import colors
+from embedx.maps.offline import map_page
+from embedx.maps.settings import METHODS, MOST_SHOWN, TUNING, MapSettings
+from embedx.ui import map_link, state
+from embedx.ui.detail_filter import filter_form
+from embedx.ui.map_jobs import best_scene
+from embedx.ui.map_selection import map_alone, show_selection
+from embedx.ui.map_widget import show_map
+from embedx.ui.text import plain
+from embedx.ui.widgets import download, download_table, download_vectors, option_input
+from embedx.workspace.atlas import Atlas
 
-MOST_SHOWN = 100_000
-BY_TAG = "\n"  # no column can have this name
+PLAIN = "\n"  # no detail can have this name
 
 st.title("Map")
 entry, model = state.require_model()
-vocabulary = model.vocabulary
 for note in model.origin.get("notes", []):
     st.info(plain(note))
 if len(model) < 2:
     state.nothing_yet("A map needs at least two items, and this model has one. Add a file with more.")
-start = MapSettings(top=min(len(model), 5_000 if vocabulary.words else 20_000))
 
+link, key, usual = map_link.linked(entry.id), f"map_{entry.id}", MapSettings(top=min(len(model), MOST_SHOWN))
+start = map_link.linked_settings(link, usual)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    tags = colors.tags_of(vocabulary) if vocabulary.parts is not None else {}
-    choices = {name: name for name in colors.color_choices(vocabulary)} | ({BY_TAG: "Chosen tags"} if tags else {})
-    choices[""] = "Times seen" if vocabulary.counted else "Nothing"
-    color = st.selectbox("Color by", choices, 0, choices.__getitem__, key=f"color_{entry.id}", persist_state="session")
-    method, dims = (option_input(start, name, "map") for name in ("method", "dims"))
-    with st.popover("More", icon=":material/tune:"):
-        labels = st.toggle(
-            "Label some items",
-            len(model) < 300 or any(map(str.isalpha, "".join(vocabulary.names[:20]))),
-            key=f"labels_{entry.id}",
+    color_place = st.container(horizontal=True, vertical_alignment="bottom")
+    chosen = {name: option_input(start, name, key) for name in ("method", "dims")}
+    filter_place = st.popover("Filter", icon=":material/filter_alt:", key="map_filter")
+    with (more := st.popover("More", icon=":material/tune:", key="map_more")):
+        chosen |= {name: option_input(start, name, key) for name in ("top", *TUNING[chosen["method"]])}
+chosen["top"] = min(chosen["top"], usual.top)
+settings = MapSettings(**chosen)
+
+only = st.session_state.setdefault(f"only_{entry.id}", link.get("only"))
+try:
+    atlas = Atlas(entry, model, settings.top, only)
+except EmbedxError as error:
+    st.warning(plain(str(error)))
+    atlas = Atlas(entry, model, settings.top, only := st.session_state.update({f"only_{entry.id}": None}))
+with st.container(horizontal=True, vertical_alignment="center"):
+    if only:
+        st.button(
+            "Back to the whole map",
+            icon=":material/arrow_back:",
+            on_click=st.session_state.update,
+            args=[{f"only_{entry.id}": None}],
         )
-        top, seed = (option_input(start, name, f"map_{entry.id}") for name in ("top", "seed"))
-settings = MapSettings(method, dims, min(top, len(model), MOST_SHOWN), seed)
+    with st.container():
+        scene, view = best_scene(atlas, settings)
 
+details = scene.choices()
+with filter_place:
+    filters = filter_form(details, f"{key}_filter_{bool(scene.clusters)}", link["filter"]) if details else {}
+    st.caption("" if details else "These items have no details to filter by. Join a file of them on the Data page.")
+shown = np.flatnonzero(matching_all(details, filters, len(model))[scene.rows])
+if not len(shown):
+    st.warning("No item passes the filter, so all are shown. Change it under Filter.")
+scene = replace(scene, shown=shown) if len(shown) else scene
 
-def follow_job() -> None:
-    """Start the projection in a worker, or say how it is going."""
-    jobs, arguments = state.jobs(), {"model": entry.id, "settings": asdict(settings)}
-    job = next((job for job in reversed(jobs.all()) if job.arguments == arguments), None)
-    if job and job.status in ("failed", "cancelled"):
-        if job.status == "failed":
-            show_error(job.message)
-        if not st.button(f"Start {METHODS[method]} again"):
-            return
-    watch(jobs.submit("map", entry.name, method, **arguments))
-
-
-points = stored_map(entry, settings)
-with st.container():
-    if points is None:
-        if method != "pca" and settings.top >= FEWEST_POINTS:
-            follow_job()
-        settings = replace(settings, method="pca")
-        points = map_of(entry, model, settings)
-
-if color == BY_TAG:
-    chosen = st.multiselect("Tags", list(tags)[:2000], list(tags)[:3], key=f"tags_{entry.id}", max_selections=12)
-    groups = colors.tag_groups({tag: tags[tag] for tag in chosen}, len(points))
-elif color:
-    groups = colors.detail_groups(vocabulary, color, len(points))
-else:
-    groups = colors.frequency_groups(vocabulary, len(points))
-figure = figures.map_figure(vocabulary, points, groups, choices[color], labels).update_layout(
-    showlegend=bool(color) or vocabulary.counted
-)
-tools = ["resetCameraLastSave3d"] if dims == 3 else ["zoomIn2d", "zoomOut2d", "resetScale2d"]
-figures.show(figure, f"map_{entry.id}_{settings.key}", tools, scrollZoom=True)
-
-shown = counted(len(model), model.noun)
-shown = (
-    f"all {shown}"
-    if len(points) == len(model)
-    else f"the {len(points):,} {'commonest' if vocabulary.counted else 'first'} of {shown}"
-)
-notes = [
-    f"{METHODS[settings.method]} of {shown} in {plain(entry.name)}. Those used alike sit close; the axes mean nothing."
-]
-if settings.method != method and settings.top < FEWEST_POINTS:
-    notes.append(f"{METHODS[method]} needs at least {FEWEST_POINTS}.")
-if rare := int(vocabulary.uncertain[: len(points)].sum()):
-    notes.append(f"Small dots ({rare:,}) have little data, so their places are uncertain.")
-if "imported" in model.origin and not vocabulary.counted:
-    notes.append("These vectors were imported, so how often each item occurs is unknown.")
-st.caption(" ".join(notes))
-with st.container(horizontal=True):
-    if st.button("Find neighbors", icon=":material/hub:"):
-        state.open_model(entry, "neighbors")
-    download_table(
-        "Download coordinates", f"{entry.name}_{settings.method}", coordinate_table(vocabulary.column, points)
+with color_place:
+    titles = {name: name for name in details} | {PLAIN: "Times seen" if model.vocabulary.counted else "Nothing"}
+    # The visitor's choice outlasts the moments when it is not on offer, as clusters are not until they are found.
+    wanted = st.session_state.setdefault(f"{key}_wanted", link.get("color"))
+    st.session_state["map_color"] = wanted if wanted in titles else next(iter(titles))
+    color = st.selectbox(
+        "Color by",
+        titles,
+        format_func=titles.__getitem__,
+        key="map_color",
+        on_change=lambda: st.session_state.update({f"{key}_wanted": st.session_state["map_color"]}),
     )
+    detail, values, ordered = details.get(color), [], None
+    from_link = link if link.get("color") == color else {"values": []}
+    if detail and (detail.kind == "tags" or (not detail.ordered and len(detail.values) > colors.MOST_COLORED)):
+        offered = detail.commonest(MOST_LISTED)
+        values = st.multiselect(
+            "Pick out",
+            offered,
+            [value for value in offered if value in from_link["values"]][:9] or offered[: detail.kind == "tags"],
+            key=f"{key}_values_{color}_{atlas.name if detail in scene.clusters else ''}",
+            max_selections=9,
+            placeholder=f"The {colors.MOST_COLORED} commonest" if detail.kind != "tags" else "Choose tags",
+            persist_state="session",
+        )
+if detail is None:
+    coloring = colors.by_frequency(model.vocabulary, scene.rows)
+elif values or detail.kind == "tags":
+    coloring = colors.by_values(detail, scene.rows, values)
+else:
+    ordered = more.toggle(
+        "Color on a scale",
+        detail.ordered != bool(from_link.get("flip")),
+        key=f"{key}_ordered_{color}",
+        help="From light to dark, for values that have an order.",
+        persist_state="session",
+    )
+    coloring = colors.by_detail(detail, scene.rows, ordered)
+flipped = detail is not None and ordered not in (None, detail.ordered)
+named = color if values or flipped else wanted
+map_link.write_link(settings, usual, color=named, values=values, flip=int(flipped), filter=filters, only=only)
+
+with st.container():
+    show_map(entry.id, view, scene, coloring, partial(show_selection, atlas, scene))
+
+name = f"{entry.name}_{METHODS[scene.layout.method]}"
+with st.container(horizontal=True):
+    download(
+        "Download interactive map",
+        f"{name}.html",
+        lambda file: file.write(map_page(scene, atlas.graph(MapSettings()), [coloring, *scene.usual_colorings()])),
+        help="One file that opens without embedx or a network. It holds the items shown and their details.",
+    )
+    download_table("Download coordinates", name, scene.table)
     download_vectors(entry)
+    map_alone(atlas, scene.rows[scene.shown], "Map the filtered items alone")

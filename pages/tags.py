@@ -9,7 +9,8 @@ from embedx.datasets.table import Table
 from embedx.datasets.tags import SEPARATORS, suggest_separator
 from embedx.frequency.cloud import Cloud, draw_cloud
 from embedx.frequency.counts import TagCounts, count_tags
-from embedx.ui import colors, figures, state
+from embedx.maps import colors
+from embedx.ui import figures, state
 from embedx.ui.text import plain
 from embedx.ui.widgets import download_table
 from embedx.workspace.datasets import Dataset

@@ -63,7 +63,7 @@ def _questions(events: Events, recipe: Interactions) -> list[Tagged]:
     ids = [item for (item,) in events.database.execute("SELECT item FROM items ORDER BY id").fetchall()]
     if recipe.tags is None:
         return [Tagged(item=item) for item in ids]
-    tags = split_cells(events.rows, recipe.tags, events.detail(recipe.tags), recipe.separator)
+    tags = split_cells(recipe.tags, events.detail(recipe.tags), recipe.separator)
     if untagged := tags.count(()):
         events.rows.notes.append(
             f"{counted(untagged, 'question')} without tags: only the outcome{' and the ID' * recipe.own_id} is known."

@@ -37,7 +37,7 @@ def write_sequences(rows: Rows, recipe: Sequences, folder: Path, progress: Progr
         details[unique_name(SHARE_CORRECT, details)] = share_correct(rows, "items", "kinds JOIN items USING (item)")
     if recipe.tags and not by_results:
         tagged = zip(
-            split_cells(rows, recipe.tags, events.detail(recipe.tags), recipe.separator),
+            split_cells(recipe.tags, events.detail(recipe.tags), recipe.separator),
             items["item"].to_pylist(),
             strict=True,
         )

@@ -19,20 +19,24 @@ T = TypeVar("T")
 MEMORY_LIMIT = "2GB"
 
 
+def in_memory(spill: str = "") -> Connection:
+    return duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "enable_external_file_cache": False,  # it would keep a copy of each file read
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": spill,
+        }
+    )
+
+
 @contextmanager
 def connect(near: Path) -> Iterator[Connection]:
     """An empty database. What does not fit in memory goes to a folder inside `near`, never the system's."""
     with (
         tempfile.TemporaryDirectory(dir=near, prefix=".spill-", ignore_cleanup_errors=True) as spill,
-        duckdb.connect(
-            config={
-                "autoinstall_known_extensions": False,
-                "autoload_known_extensions": False,
-                "enable_external_file_cache": False,  # it would keep a copy of each file read
-                "memory_limit": MEMORY_LIMIT,
-                "temp_directory": spill,
-            }
-        ) as database,
+        in_memory(spill) as database,
     ):
         database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET TimeZone = 'UTC'")
         yield database

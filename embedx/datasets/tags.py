@@ -48,9 +48,10 @@ def tag_list(cell: str, separator: str) -> str:
     return f"list_distinct([nullif(trim(piece), '') FOR piece IN {pieces}])"
 
 
-def split_cells(rows: Rows, column: str, cells: pa.Array, separator: str | None) -> list[tuple[str, ...]]:
+def split_cells(column: str, cells: pa.Array, separator: str | None) -> list[tuple[str, ...]]:
     """The tags in some of the column's cells, each sorted so that their order in the file does not matter."""
     separator = separator or guess_separator(cells.drop_null()[:5000].to_pylist(), column)
-    rows.database.register("cells", pa.Table.from_arrays([cells], ["cell"]))
-    split = rows.database.execute(f"SELECT {tag_list('cell', separator)} FROM cells").fetchall()
+    with sql.in_memory() as database:
+        database.register("cells", pa.Table.from_arrays([cells], ["cell"]))
+        split = database.execute(f"SELECT {tag_list('cell', separator)} FROM cells").fetchall()
     return [tuple(sorted(tags or (), key=lambda tag: (len(tag) if tag.isdecimal() else 1e9, tag))) for (tags,) in split]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from embedx.embedding.parts import Parts
 from embedx.embedding.tagged import Tagged, read_label
 from embedx.embedding.vocabulary import Vocabulary, typed
 from embedx.errors import EmbedxError, listing, quoted
+
+if TYPE_CHECKING:
+    from embedx.embedding.details import Detail
 
 
 class Neighbor(NamedTuple):
@@ -57,6 +60,12 @@ class Model:
     @cached_property
     def unit_vectors(self) -> np.ndarray:
         return unit(self.vectors)
+
+    @cached_property
+    def details(self) -> "dict[str, Detail]":
+        from embedx.embedding.details import details_of
+
+        return details_of(self.vocabulary)
 
     def vector(self, item: str) -> np.ndarray:
         """An item's vector, by ID or name.

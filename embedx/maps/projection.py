@@ -1,80 +1,125 @@
-"""PCA, t-SNE and UMAP."""
+"""PCA, t-SNE and UMAP, and how faithful their maps are."""
 
 import warnings
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from embedx import arrays
-from embedx.maps.graph import Graph, neighbor_graph
+from embedx.maps.graph import Graph, shared_neighbors
 from embedx.maps.settings import METHODS, MapSettings
 from embedx.progress import Progress, Step, silent
 from embedx.training.settings import CORES
 
 FEWEST_POINTS = 8  # below this there are no neighborhoods to keep, and PCA is nearly exact
-_PERPLEXITY, _EARLY_STEPS, _STEPS = 15, 80, 320
-_UMAP_NEIGHBORS = 15
+_SCORED_POINTS = 10_000
 
 
-def project(unit_vectors: np.ndarray, settings: MapSettings, progress: Progress = silent) -> np.ndarray:
-    """Coordinates of shape (min(top, items), dims), for the first rows."""
-    points = unit_vectors[: settings.top]
-    flat = pca(points, settings.dims)
-    if settings.method == "pca" or len(points) < FEWEST_POINTS or flat.std() < 1e-6:
-        return flat
-    progress(Step("Finding each item's neighbors"))
-    if settings.method == "tsne":
-        return _tsne(neighbor_graph(points, 3 * _PERPLEXITY), flat, settings, progress)
-    return _umap(points, neighbor_graph(points, _UMAP_NEIGHBORS - 1), settings, progress)
+class Layout(NamedTuple):
+    coordinates: np.ndarray
+    method: str  # PCA, whatever was asked for, if there are too few points or all are the same
+    variance: float | None  # the share that PCA explains
+    kept: float | None = None  # the share of the `scored_neighbors` true neighbors that are also nearest on the map
 
 
-def pca(points: np.ndarray, dims: int) -> np.ndarray:
+def neighbors_needed(settings: MapSettings) -> int:
+    """Enough for either method's defaults, so that one graph serves both."""
+    asked = {"tsne": 3 * settings.perplexity, "umap": settings.neighbors}.get(settings.method, 0)
+    return max(asked, 3 * MapSettings.perplexity)
+
+
+def scored_neighbors(points: int) -> int:
+    return int(np.clip(points // 4, 1, 15))
+
+
+def project(points: np.ndarray, graph: Graph, settings: MapSettings, progress: Progress = silent) -> Layout:
+    layout = pca(points, settings.dims)
+    if settings.method != "pca" and len(points) >= FEWEST_POINTS and layout.coordinates.any():
+        label = f"Arranging the map with {METHODS[settings.method]}"
+        progress(Step(label, 0))
+        arrange = _tsne if settings.method == "tsne" else _umap
+        coordinates = arrange(graph, layout.coordinates, settings, lambda done: progress(Step(label, done)))
+        layout = Layout(np.asarray(coordinates, np.float32), settings.method, None)
+    return layout._replace(kept=kept_share(layout.coordinates, graph))
+
+
+def pca(points: np.ndarray, dims: int) -> Layout:
     centered = points - points.mean(axis=0, dtype=np.float64).astype(np.float32)
-    axes = np.linalg.eigh((centered.T @ centered).astype(np.float64))[1][:, ::-1][:, :dims]
+    variances, axes = np.linalg.eigh((centered.T @ centered).astype(np.float64))
+    if variances.sum() < 1e-12 * len(points):
+        return Layout(np.zeros((len(points), dims), np.float32), "pca", None)
+    axes = axes[:, ::-1][:, :dims]
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])  # the same way up every time
-    return np.pad(centered @ axes.astype(np.float32), ((0, 0), (0, dims - axes.shape[1])))
+    coordinates = np.pad(centered @ axes.astype(np.float32), ((0, 0), (0, dims - axes.shape[1])))
+    return Layout(coordinates, "pca", min(float(variances[-dims:].sum() / variances.sum()), 1.0))
 
 
-def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, progress: Progress) -> np.ndarray:
+def kept_share(coordinates: np.ndarray, graph: Graph) -> float:
+    from scipy.spatial import KDTree
+
+    k, rows = scored_neighbors(len(coordinates)), np.arange(0, len(coordinates), len(coordinates) // _SCORED_POINTS + 1)
+    # A tree cannot split points that are equal, and would compare each with all.
+    apart = coordinates + np.random.default_rng(0).normal(0, 1e-9, coordinates.shape)
+    nearest = KDTree(apart).query(apart[rows], k + 1)[1][:, 1:]
+    return float(shared_neighbors(graph.indices[rows, :k], nearest).mean())
+
+
+def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callable[[float], None]) -> np.ndarray:
     from openTSNE import TSNEEmbedding, affinity, initialization, nearest_neighbors
 
+    graph, size = graph.nearest(3 * settings.perplexity), len(start)
     affinities = affinity.PerplexityBasedNN(
         knn_index=nearest_neighbors.PrecomputedNeighbors(graph.indices, graph.distances.astype(np.float64)),
         perplexity=graph.indices.shape[1] / 3,
+        n_jobs=CORES,
     )
-    start = initialization.jitter(initialization.rescale(start.astype(np.float64)), random_state=settings.seed)
-    method = "fft" if settings.dims == 2 and len(start) > 10_000 else "bh"
-    layout = TSNEEmbedding(start, affinities, negative_gradient_method=method, n_jobs=CORES)
-    done = 0
+    layout = TSNEEmbedding(
+        initialization.jitter(initialization.rescale(start.astype(np.float64)), random_state=settings.seed),
+        affinities,
+        negative_gradient_method="fft" if settings.dims == 2 and size > 3000 else "bh",
+        theta=0.5 if size < 1000 else 0.8 if size < 10_000 else 1.0,
+        ints_in_interval=1.5,  # a coarser grid than the library's keeps as many neighbors
+        min_num_intervals=20,
+        n_jobs=CORES if size > 1000 else 1,
+    )
+    steps, done = settings.steps or (200 if settings.dims == 3 and size > 10_000 else 350), 0
 
-    def report(*_: object) -> None:
+    def count(*_: object) -> None:
         nonlocal done
-        done += 20
-        progress(Step(f"Arranging the map with {METHODS['tsne']}", done / (_EARLY_STEPS + _STEPS)))
+        done += 25
+        report(done / steps)
 
-    for steps, exaggeration in ((_EARLY_STEPS, 12), (_STEPS, 1)):
-        layout.optimize(steps, inplace=True, exaggeration=exaggeration, callbacks=report, callbacks_every_iters=20)
-    return np.asarray(layout, np.float32)
+    for part, exaggeration in ((steps // 5, 12), (steps - steps // 5, 1)):
+        layout.optimize(part, inplace=True, exaggeration=exaggeration, callbacks=count, callbacks_every_iters=25)
+    return layout
 
 
-def _umap(points: np.ndarray, graph: Graph, settings: MapSettings, progress: Progress) -> np.ndarray:
-    progress(Step("Arranging the map with UMAP. Its first run on a computer takes up to two minutes"))
+def _umap(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callable[[float], None]) -> np.ndarray:
     from umap import UMAP
 
-    # umap-learn counts each point as its own nearest neighbor.
-    indices = np.column_stack([np.arange(len(points)), graph.indices]).astype(np.int32)
-    distances = np.pad(graph.distances, ((0, 0), (1, 0))).astype(np.float32)
+    graph, size = graph.nearest(settings.neighbors - 1), len(start)  # umap-learn counts each point as its own neighbor
+    indices = np.column_stack([np.arange(size), graph.indices]).astype(np.int32)
+
+    def write(text: str) -> None:
+        """umap-learn reports only through tqdm, which here writes nothing but a percentage."""
+        if text.strip():
+            report(float(text) / 100)
+
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about transforming new points, which maps never do
         return UMAP(
             n_neighbors=indices.shape[1],
             n_components=settings.dims,
-            precomputed_knn=(indices, distances),
+            min_dist=settings.min_dist,
+            n_epochs=settings.steps or (300 if size < 10_000 else 120),
+            init=start + np.random.default_rng(settings.seed).normal(0, start.std() / 100, start.shape).astype("f4"),
+            precomputed_knn=(indices, np.pad(graph.distances, ((0, 0), (1, 0)))),
             compatibility_layout=False,
             random_state=settings.seed,
-        ).fit_transform(points)
-
-
-def coordinate_table(items: pa.Array, coordinates: np.ndarray) -> pa.Table:
-    axes = [arrays.from_numpy(axis) for axis in coordinates.T]
-    return pa.Table.from_arrays([items[: len(coordinates)], *axes], ["item", *"xyz"[: len(axes)]])
+            tqdm_kwds={
+                "disable": False,
+                "file": SimpleNamespace(write=write, flush=lambda: None),
+                "bar_format": "{percentage}",
+            },
+        ).fit_transform(start)

@@ -4,21 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from embedx.server import DASHBOARD
+from embedx.server import asset
 from embedx.ui import state
 from embedx.ui.progress import watch_training
 from embedx.ui.text import errors_shown
 
-ASSETS = DASHBOARD / "assets"
-
 
 def run(pages: list[Any]) -> None:
     # Before the navigation, or the browser fetches the page's icon from Google for its tab.
-    st.set_page_config(page_icon=_asset("icon.svg"), layout="wide")
+    st.set_page_config(page_icon=asset("icon.svg"), layout="wide")
     page = st.navigation(pages)
     st.set_page_config(page_title=f"{page.title} · embedx")
-    st.html(f"<style>{_asset('style.css')}</style>")
-    st.logo(_asset("logo.svg"), size="large", icon_image=_asset("icon.svg"))
+    st.html(f"<style>{asset('style.css')}</style>")
+    st.logo(asset("logo.svg"), size="large", icon_image=asset("icon.svg"))
     with errors_shown():
         with st.container():
             state.picker(state.workspace().models, "Model", st.sidebar)
@@ -26,10 +24,6 @@ def run(pages: list[Any]) -> None:
             with st.sidebar:
                 watch_training()
         page.run()
-
-
-def _asset(name: str) -> str:
-    return (ASSETS / name).read_text("utf-8")
 
 
 def apologize(error: Exception) -> bool:

@@ -37,7 +37,7 @@ def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
     return st.number_input(option.title, value=value, **limits, **common)
 
 
-def download(label: str, file_name: str, write: Callable[[IO[bytes]], None], **more: Any) -> None:
+def download(label: str, file_name: str, write: Callable[[IO[bytes]], object], **more: Any) -> None:
     """The file is made only when the button is clicked."""
 
     def content() -> bytes:
@@ -51,8 +51,8 @@ def download(label: str, file_name: str, write: Callable[[IO[bytes]], None], **m
     st.download_button(label, content, safe_name, on_click="ignore", icon=":material/download:", **more)
 
 
-def download_table(label: str, file_name: str, table: "pa.Table", **more: Any) -> None:
-    download(label, f"{file_name}.csv", lambda file: write_csv(table, file), **more)
+def download_table(label: str, file_name: str, table: "pa.Table | Callable[[], pa.Table]", **more: Any) -> None:
+    download(label, f"{file_name}.csv", lambda file: write_csv(table() if callable(table) else table, file), **more)
 
 
 def download_vectors(entry: Entry) -> None:

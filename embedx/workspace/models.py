@@ -1,17 +1,11 @@
-"""Making models and their maps in the workspace."""
+"""Making models in the workspace."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
 
 from embedx.corpus.cleaning import Cleaning
 from embedx.embedding.model import Model
 from embedx.errors import EmbedxError, quoted
-from embedx.files import replacing
-from embedx.maps.projection import project
-from embedx.maps.settings import MapSettings
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace
@@ -81,26 +75,3 @@ def earlier_recipe(workspace: Workspace, name: str) -> Earlier:
 def word_model_cleaning(model: Model) -> Cleaning:
     """The cleaning that gives this model's words."""
     return replace(model.vocabulary.cleaning or Cleaning(), phrases=False)
-
-
-def map_path(entry: Entry, settings: MapSettings) -> Path:
-    return entry.folder / "maps" / f"{replace(settings, top=min(settings.top, entry.about['items'])).key}.npy"
-
-
-def stored_map(entry: Entry, settings: MapSettings) -> np.ndarray | None:
-    try:
-        return np.load(map_path(entry, settings))
-    except (OSError, ValueError, EOFError):
-        return None
-
-
-def map_of(entry: Entry, model: Model, settings: MapSettings, progress: Progress = silent) -> np.ndarray:
-    """The model's map, computed the first time that it is asked for and then kept with the model."""
-    coordinates = stored_map(entry, settings)
-    if coordinates is None:
-        coordinates = project(model.unit_vectors, settings, progress)
-        path = map_path(entry, settings)
-        path.parent.mkdir(exist_ok=True)
-        with replacing(path) as file:
-            np.save(file, coordinates)
-    return coordinates

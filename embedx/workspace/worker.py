@@ -36,16 +36,26 @@ def _example(workspace: Workspace, progress: Progress, key: str) -> Entry:
     return train_example(workspace, key, progress)
 
 
-def _map(workspace: Workspace, progress: Progress, model: str, settings: dict) -> Entry:
+def _map(workspace: Workspace, progress: Progress, model: str, settings: dict, only: str | None) -> Entry:
     from embedx.maps.settings import MapSettings
-    from embedx.workspace.models import map_of
+    from embedx.workspace.atlas import Atlas
+    from embedx.workspace.warming import mark_warm
 
-    entry = workspace.models.find(model)
-    map_of(entry, workspace.model(entry), MapSettings(**settings), progress)
+    entry, chosen = workspace.models.find(model), MapSettings(**settings)
+    atlas = Atlas(entry, workspace.model(entry), chosen.top, only)
+    atlas.clusters(chosen, progress)
+    if atlas.layout(chosen, progress).method == "umap":
+        mark_warm(workspace)
     return entry
 
 
-TASKS: dict[str, Callable[..., Entry]] = {"train": _train, "example": _example, "map": _map}
+def _warm(workspace: Workspace, progress: Progress) -> None:
+    from embedx.workspace.warming import warm_up
+
+    warm_up(workspace)
+
+
+TASKS: dict[str, Callable[..., Entry | None]] = {"train": _train, "example": _example, "map": _map, "warm": _warm}
 
 
 class _Reporter:
@@ -86,7 +96,8 @@ def work(jobs: Jobs, job: Job) -> None:
         time.sleep(0.25)
     try:
         report(Step("Starting"))
-        report.write(status="done", model=TASKS[job.task](jobs.workspace, report, **job.arguments).id)
+        made = TASKS[job.task](jobs.workspace, report, **job.arguments)
+        report.write(status="done", model=made and made.id)
     except Exception as error:
         traceback.print_exc()
         unexpected = f"Something went wrong inside embedx. Try again; the details are in {job.folder / 'log.txt'}."

@@ -1,0 +1,83 @@
+"""Groups of items that are each other's neighbors, and names for them."""
+
+from collections import Counter
+
+import numpy as np
+
+from embedx.embedding.details import Detail
+from embedx.embedding.model import Model
+from embedx.files import unique_name
+from embedx.maps.graph import Graph
+
+LEVELS = ("Cluster", "Subcluster")
+FEWEST_CLUSTERED = 12
+
+
+def find_clusters(model: Model, rows: np.ndarray, graph: Graph) -> list[Detail]:
+    """Broad clusters of `rows`, and finer ones if there are any, by Louvain's method. The largest comes first."""
+    from scipy import sparse
+    from sknetwork.clustering import Louvain
+
+    size = len(rows)
+    if size < FEWEST_CLUSTERED or not np.ptp(model.unit_vectors[rows], axis=0).any():
+        return []
+    near = graph.nearest(int(np.clip(size**0.5, 3, 15))).indices
+    links = sparse.csr_matrix((np.ones(near.size), near.ravel(), np.arange(size + 1) * near.shape[1]), (size, size))
+    levels: list[np.ndarray] = []
+    for resolution in (1, np.clip(size**0.5 / 5, 2, 20)):
+        louvain = Louvain(resolution=resolution, return_probs=False, return_aggregate=False)
+        codes = louvain.fit_predict(links + links.T).astype(np.int32)
+        if codes.max() > (1.3 * levels[-1].max() if levels else 0):
+            levels.append(codes)
+    return [
+        Detail(title, "category", _names(model, rows, codes), rows, codes, len(model))
+        for title, codes in zip(LEVELS, levels, strict=False)
+    ]
+
+
+def members(codes: np.ndarray) -> list[np.ndarray]:
+    """For each code from 0, the places that have it, in order."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
+def _names(model: Model, rows: np.ndarray, codes: np.ndarray) -> list[str]:
+    """From the traits that most members have, or else from typical members."""
+    from embedx.embedding.traits import NAME_WORDS, Traits, typical
+
+    traits, groups = Traits(model, rows), [rows[places] for places in members(codes)]
+    drafts = []
+    for group in groups:
+        found = [trait for trait in traits.of(group, 8) if trait.inside >= 0.2]
+        # A chapter called "durations" also puts that word in its exercises' names.
+        telling = [t for i, t in enumerate(found) if not any(_overlap(t.text, u.text) for u in found[:i])][:2]
+        enough = 0.3 if all(trait.detail.name == NAME_WORDS for trait in telling) else 0.5
+        if telling and traits.covered(group, telling) >= enough:
+            drafts.append(" · ".join(trait.text for trait in telling if trait.inside >= 0.4 * telling[0].inside))
+        else:
+            drafts.append(_listed(typical(model, group, 3)))
+    uses, names = Counter(drafts), dict[str, None]()
+    for draft, group in zip(drafts, groups, strict=True):
+        example = typical(model, group, 1)[0] if uses[draft] > 1 else ""
+        names[unique_name(f"{draft}: {example}" if sum(map(str.isalpha, example)) > 2 else draft, names)] = None
+    return list(names)
+
+
+def _overlap(first: str, second: str) -> bool:
+    shorter, longer = sorted((set(text.casefold().split()) for text in (first, second)), key=len)
+    return shorter <= longer
+
+
+def _listed(names: list[str]) -> str:
+    while len(names) > 1 and len(", ".join(names)) > 36:
+        names = names[:-1]
+    return ", ".join(names)[:80]
+
+
+def anchors(codes: np.ndarray, coordinates: np.ndarray) -> dict[int, int]:
+    """For each cluster that occurs, the point around which its members lie thickest, where its name goes."""
+    found = {}
+    for code, places in enumerate(members(codes)):
+        if len(sample := places[:: len(places) // 100 + 1]):
+            gaps = np.linalg.norm(coordinates[sample, None] - coordinates[sample], axis=-1)
+            found[code] = int(sample[np.sort(gaps)[:, : len(sample) // 2 + 1].sum(axis=1).argmin()])
+    return found
