@@ -59,8 +59,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 details = scene.choices()
 with filter_place:
-    filters = filter_form(details, f"{key}_filter_{bool(scene.clusters)}", link["filter"]) if details else {}
-    st.caption("" if details else "These items have no details to filter by. Join a file of them on the Data page.")
+    filters = filter_form(details, f"{key}_filter", link["filter"]) if details else {}
+    if not details:
+        st.caption("These items have no details to filter by. Join a file of them on the Data page.")
 shown = np.flatnonzero(matching_all(details, filters, len(model))[scene.rows])
 if not len(shown):
     st.warning("No item passes the filter, so all are shown. Change it under Filter.")

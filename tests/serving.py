@@ -9,11 +9,16 @@ from tests.helpers import wait_for
 
 
 @contextmanager
-def serving(folder, env=None):
-    """Yields the port and the process."""
+def serving(folder, env=None, script=None):
+    """Yields the port and the process. With `script`, that Streamlit app runs in place of embedx."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "embedx", "serve", "--port", str(port), "--no-browser"]
+    if script:
+        flags = (
+            f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=false"
+        )
+        command = [sys.executable, "-m", "streamlit", "run", str(script), *flags.split()]
     with subprocess.Popen(command, cwd=folder, env=env) as server:
 
         def listening():

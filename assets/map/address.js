@@ -1,7 +1,8 @@
 // The camera, the chosen item and the picked-out group, kept after the # of the page's address.
 
 function readAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
+  const opened = new URL(performance.getEntriesByType("navigation")[0]?.name || location); // before Streamlit changed it
+  const fields = new URLSearchParams(opened.hash.slice(1));
   const camera = fields.get("camera")?.split("_").map(Number);
   return {
     view: fields.get("view"),

@@ -19,7 +19,7 @@ class Camera {
   // Pixels for one unit, without any zoom.
   fit(width, height) {
     const [across, up] = this.solid ? [1.05, 1.05] : this.extent;
-    return Math.max(Math.min((width / 2 - 40) / Math.max(across, 0.3), (height / 2 - 26) / Math.max(up, 0.3)), 1);
+    return Math.max(Math.min((width / 2 - 56) / Math.max(across, 0.3), (height / 2 - 26) / Math.max(up, 0.3)), 1);
   }
 
   // The directions to the right, upwards, and towards the viewer.

@@ -2,13 +2,17 @@
 
 const link = (window.embedxMap ??= {});
 
+// Streamlit runs only one fragment for messages that leave together, so each waits a moment after the last.
+let queue = Promise.resolve();
+const send = (message) => (queue = queue.then(message).then(() => new Promise((done) => setTimeout(done, 50))));
+
 export default function ({ data, parentElement }) {
   const path = location.pathname;
   link.map ??= new EmbeddingMap({
     nearestTitle: "Nearest, with their similarity",
     ownsAddress: () => location.pathname === path,
-    ask: (row) => link.answer?.setStateValue("asked", { model: link.map.points.model, row }),
-    select: (mask) => link.selection?.setTriggerValue("selected", { items: link.map.points.items, mask }),
+    ask: (row) => send(() => link.answer.setStateValue("asked", { model: link.map.points.model, row })),
+    select: (mask) => send(() => link.selection.setTriggerValue("selected", { items: link.map.points.items, mask })),
     reveal: () => document.querySelector(".st-key-selection")?.scrollIntoView({ behavior: "smooth" }),
   });
   const { map } = link;

@@ -2,7 +2,7 @@
 // This one reads what embedx/maps/scene.py writes, and makes elements. Users' text only ever becomes a text node.
 
 const SVG = "http://www.w3.org/2000/svg";
-const FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Arial, sans-serif";
+const FONT = "'Helvetica Neue', Arial, 'Liberation Sans', Roboto, sans-serif";
 
 function unpack(text, Type) {
   const letters = atob(text), bytes = new Uint8Array(letters.length);
@@ -28,6 +28,7 @@ function readPoints(data) {
     uncertain: unpack(data.uncertain, Uint8Array),
     details: data.details.map(withCodes),
     clusters: data.clusters.map(withCodes),
+    brief: data.names.slice(0, 50).join("").length < 14 * Math.min(rows.length, 50),
     wordy: data.names.slice(0, 50).some((name) => /\p{L}{2}/u.test(name)), // bare IDs would only clutter the map
   };
 }

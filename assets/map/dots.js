@@ -43,12 +43,12 @@ class Dots {
     }
     const middle = points.counts?.[points.size >> 1];
     this.sizes = Float32Array.from(points.uncertain, (rare, i) =>
-      bySize && middle ? clamp(0.85 * (points.counts[i] / middle) ** 0.3, 0.4, 3.5) : rare ? 0.6 : 1,
+      bySize && middle ? clamp(0.85 * (points.counts[i] / middle) ** 0.3, 0.4, 3.5) : rare ? 0.7 : 1,
     );
   }
 
   radius({ width, height, zoom }) {
-    return clamp(0.17 * Math.sqrt((width * height) / this.points.size) * zoom ** 0.6, 0.9 * zoom ** 0.25, 6.5);
+    return clamp(0.22 * Math.sqrt((width * height) / this.points.size) * zoom ** 0.6, zoom ** 0.35, 6);
   }
 
   // Calls `draw(point, radius, opacity)` for each dot in view, from back to front.

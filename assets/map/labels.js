@@ -111,20 +111,20 @@ class Labels {
       const [x, y] = this.spot(i);
       if ((selection && !selection[i]) || x < 0 || x > this.view.width) return;
       const near = (width) => [0, -14, 14].map((dy) => [clamp(x, width / 2 + 1, this.view.width - width / 2 - 1), y + dy]);
-      const style = { size: level ? 13 : 14, weight: 700, spare: 10, class: "cluster", "data-cluster": `${level} ${code}` };
+      const style = { size: level ? 13 : 14, weight: 700, spare: 22, class: "cluster", "data-cluster": `${level} ${code}` };
       this.write(cut(names[code], 38), near, style);
     });
   }
 
   // The commonest items that there is room for. The fewer dots are in view, the more of them get a label.
   itemLabels() {
-    const { screen, width, height, selection } = this.view, { size, names, wordy, clusters } = this.points;
+    const { screen, width, height, selection } = this.view, { size, names, wordy, brief, clusters } = this.points;
     const candidates = [];
     for (let i = 0; i < size; i++) {
       if (this.room.isOpen(screen[3 * i], screen[3 * i + 1]) && (!selection || selection[i])) candidates.push(i);
     }
     const crowded = candidates.length > 150, named = this.map.options.clusters && clusters.length;
-    if (crowded && named && !wordy) return;
+    if (crowded && named && !(wordy && (brief || this.view.zoom > 1.3))) return;
     const spare = crowded ? clamp((named ? 70 : 30) / this.view.zoom, 12, 70) : 1, lift = this.map.dots.radius(this.view) + 9;
     let left = (width * height) / 2500, tries = 1500;
     for (const i of candidates) {

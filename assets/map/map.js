@@ -5,6 +5,7 @@ class EmbeddingMap {
     Object.assign(this, { host, focus: -1, neighbors: null, selection: null, group: null, linked: readAddress() });
     const linked = this.linked.options ?? ["clusters", "labels"];
     this.options = Object.fromEntries(Object.keys(OPTIONS).map((name) => [name, linked.includes(name)]));
+    this.motions = new Map();
     this.canvas = el("canvas");
     this.overlay = svg("svg", { class: "overlay", "font-family": FONT });
     this.lasso = svg("polygon");
@@ -29,15 +30,16 @@ class EmbeddingMap {
 
   // Whatever still applies is kept: the camera if the layout is the same, the selection if the items are.
   show(points, colorings) {
-    const old = this.points, linked = old ? {} : this.linked, sameModel = old?.model === points.model;
+    const old = this.points, linked = old ? {} : this.linked, sameModel = Boolean(old) && old.model === points.model;
     const sameItems = sameModel && old.size === points.size && old.rows.every((row, i) => row === points.rows[i]);
     const row = linked.row ?? (sameModel && this.focus >= 0 ? old.rows[this.focus] : -1);
     Object.assign(this, { points, colorings, coloring: colorings[linked.coloring] ?? colorings[0], xyz: points.xyz });
+    if (!sameItems) this.motions.delete("dots");
     if (!sameModel || old.view !== points.view) {
       this.camera = new Camera(points.dims, points.extent);
       if (linked.camera && linked.view === points.view) this.camera.state = linked.camera;
       const morph = (share) => (this.xyz = share < 1 ? points.xyz.map((to, i) => old.xyz[i] + share * (to - old.xyz[i])) : points.xyz);
-      this.animate(sameItems ? morph : () => {});
+      if (sameItems) this.animate("dots", morph);
     }
     this.dots = new Dots(points, this.coloring, this.options.size);
     this.parts.caption.textContent = points.caption;
@@ -47,7 +49,7 @@ class EmbeddingMap {
     if (!sameItems) this.selection = null;
     this.draw();
     if (linked.group) this.selectGroup(linked.group);
-    else this.select(this.selection, null, !sameItems && old);
+    else this.select(this.selection, null, !sameItems && Boolean(old));
     this.choose(points.rows.indexOf(row));
   }
 
@@ -79,9 +81,9 @@ class EmbeddingMap {
     else if (this.selection) this.select(null);
   }
 
-  choose(point) {
+  choose(point, arriving = false) {
     const { rows, model } = this.points;
-    Object.assign(this, { focus: point, neighbors: null });
+    Object.assign(this, { focus: point, neighbors: null, arriving });
     if (point >= 0 && this.answered?.row === rows[point] && this.answered.model === model) return this.answer(this.answered);
     this.refresh();
     if (point >= 0) this.host.ask(rows[point], point);
@@ -89,17 +91,25 @@ class EmbeddingMap {
 
   answer(answered) {
     this.answered = answered;
-    if (answered.model !== this.points?.model || answered.row !== this.points.rows[this.focus]) return;
+    if (this.neighbors || answered.model !== this.points?.model || answered.row !== this.points.rows[this.focus]) return;
     this.neighbors = answered.neighbors.map((neighbor) => ({ ...neighbor, point: this.points.rows.indexOf(neighbor.row) }));
+    if (this.arriving) this.frameNeighbors();
+    this.arriving = false;
     this.refresh();
   }
 
-  // Choose an item and fly to it, close enough to tell its neighbors apart.
-  visit(point, closer = true) {
-    const { xyz, size } = this.points, [, , , zoom, ...angles] = this.camera.state;
-    const close = closer ? Math.log(Math.max((size / 150) ** (1 / this.points.dims), 1)) : zoom;
-    this.choose(point);
-    this.fly([...xyz.subarray(3 * point, 3 * point + 3), Math.max(zoom, close), ...angles]);
+  // Choose an item and fly to it. When its neighbors are known, the flight ends with them in view.
+  visit(point) {
+    this.fly([...this.points.xyz.subarray(3 * point, 3 * point + 3), ...this.camera.state.slice(3)]);
+    this.choose(point, true);
+  }
+
+  frameNeighbors() {
+    const { xyz, size, dims } = this.points, { width, height } = this.view, own = xyz.subarray(3 * this.focus, 3 * this.focus + 3);
+    const gaps = this.neighbors.filter(({ point }) => point >= 0).map(({ point }) => Math.hypot(...own.map((at, k) => at - xyz[3 * point + k])));
+    const reach = gaps.sort((a, b) => a - b)[Math.floor(0.8 * gaps.length)] ?? 0;
+    const zoom = clamp((0.3 * Math.min(width, height)) / this.camera.fit(width, height) / reach, 1, 1 + (size / 100) ** (1 / dims));
+    this.fly([...own, Math.log(zoom), ...this.camera.state.slice(4)]);
   }
 
   select(mask, group = null, tell = true) {
@@ -152,19 +162,20 @@ class EmbeddingMap {
 
   fly(target, milliseconds) {
     const { camera } = this, start = camera.state;
-    this.animate((share) => (camera.state = start.map((from, k) => from + share * (target[k] - from))), milliseconds);
+    this.animate("camera", (share) => (camera.state = start.map((from, k) => from + share * (target[k] - from))), milliseconds);
   }
 
-  // Calls `step` with shares that rise to 1, frame by frame. A movement that is under way jumps to its end.
-  animate(step, milliseconds = 600) {
-    this.motion?.step(1);
+  // Calls `step` with shares that rise to 1, frame by frame, in place of an earlier movement of the same thing.
+  animate(thing, step, milliseconds = 600) {
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.motion = { step, began: performance.now(), milliseconds: still ? 1 : milliseconds };
+    this.motions.set(thing, { step, began: performance.now(), milliseconds: still ? 1 : milliseconds });
+    this.root.ariaBusy = true;
     this.redraw();
   }
 
   // While the user moves a large map it is drawn at a lower resolution.
   moved() {
+    this.motions.delete("camera");
     clearTimeout(this.settling);
     this.settling = setTimeout(() => ((this.settling = null), this.redraw()), 150);
     this.redraw();
@@ -180,15 +191,15 @@ class EmbeddingMap {
   }
 
   draw() {
-    const { clientWidth: width, clientHeight: height } = this.stage, { camera, motion } = this;
+    const { clientWidth: width, clientHeight: height } = this.stage, { camera, motions } = this;
     if (!this.points) return;
-    if (motion) {
-      const share = clamp((performance.now() - motion.began) / motion.milliseconds, 0, 1);
-      motion.step(share * share * (3 - 2 * share));
+    for (const [thing, { step, began, milliseconds }] of motions) {
+      const share = clamp((performance.now() - began) / milliseconds, 0, 1);
+      step(share * share * (3 - 2 * share));
       if (share < 1) this.redraw();
-      else this.motion = null;
+      else motions.delete(thing);
     }
-    this.root.ariaBusy = Boolean(this.motion);
+    this.root.ariaBusy = motions.size > 0;
     const reused = this.view?.screen.length === this.xyz.length ? this.view.screen : undefined;
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.tools;
     this.view = {
@@ -197,7 +208,7 @@ class EmbeddingMap {
       covered: [offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2, offsetWidth, offsetHeight],
     };
     if (!width || !height) return;
-    const hurried = (this.motion || this.settling) && this.points.size > 30_000;
+    const hurried = (motions.size || this.settling) && this.points.size > 30_000;
     this.background = this.theme().background;
     this.dots.paint(this.canvas, this.view, hurried ? 1 : Math.min(devicePixelRatio, 2), this.background);
     this.annotate();

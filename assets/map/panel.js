@@ -89,7 +89,7 @@ function neighborList(map) {
     const mark = point < 0 ? el("span", { class: "swatch" }) : swatchOf(map.coloring.legend[map.coloring.codes[point]]);
     const parts = [mark, el("span", { class: "name" }, name), el("span", { class: "quiet" }, similarity.toFixed(2))];
     const state = point < 0 ? { disabled: "", title: `${name}: not on this map` } : { title: name };
-    return el("button", { type: "button", class: "line", onclick: () => map.visit(point, false), ...state }, parts);
+    return el("button", { type: "button", class: "line", onclick: () => map.visit(point), ...state }, parts);
   };
   const absent = map.neighbors?.filter(({ point }) => point < 0).length;
   return [

@@ -74,10 +74,15 @@ class Detail:
     def commonest(self, most: int) -> list[str]:
         return [self.values[code] for code in np.argsort(-self.counts, kind="stable")[:most]]
 
+    @property
+    def noun(self) -> str:
+        """What one value is: a "skill" for skill_id, a "tag" for tags."""
+        return re.sub(r"[ _](id|no)$|(?<=tag)s$", "", self.name, flags=re.I)
+
     def described(self, code: int) -> str:
         """A value that says what it is: "Geometry", but "grade 7"."""
         value = self.values[code]
-        return value if sum(map(str.isalpha, value)) > 2 else f"{self.name} {value}"
+        return value if sum(map(str.isalpha, value)) > 2 else f"{self.noun} {value}"
 
     def matching(self, wanted: Wanted) -> np.ndarray:
         """A mask of the items."""

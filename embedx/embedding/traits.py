@@ -1,11 +1,10 @@
 """What sets a group of items apart: values of details, tags, words in their names, and its typical members."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-from scipy import sparse
 
 from embedx import arrays
 from embedx.embedding.details import Detail
@@ -35,8 +34,10 @@ class Traits:
         self.starts = arrays.offsets_of(np.array([len(detail.values) for detail in self.details], np.int64))
 
     @cached_property
-    def _has(self) -> sparse.csr_array:
-        """Items by traits."""
+    def _has(self) -> Any:
+        """A sparse matrix of items by traits."""
+        from scipy import sparse
+
         blocks = [
             sparse.csr_array((np.ones(len(d.rows), bool), (d.rows, d.codes)), (d.size, len(d.values)))
             for d in self.details
@@ -56,7 +57,7 @@ class Traits:
         if not others:
             return []
         counts = self._count(group)
-        found = np.flatnonzero(counts >= max(2, 0.05 * len(group)))
+        found = np.flatnonzero(counts >= max(2, 0.04 * len(group)))
         inside, outside = counts[found] / len(group), (self._totals - counts)[found] / others
         strength = inside * np.log(inside * len(self.rows) / self._totals[found])
         best = [i for i in np.argsort(-strength, kind="stable") if inside[i] > 1.5 * outside[i]][:most]
@@ -69,12 +70,16 @@ class Traits:
         return float(np.mean(self._has[group][:, columns].sum(axis=1) > 0))
 
     def amounts(self, group: np.ndarray) -> list[tuple[str, float, float]]:
-        """For each detail that is a number: its name, and its median inside the group and outside."""
+        """The numbers that run clearly higher or lower in the group: their names, and medians inside and outside."""
+        numbers = {"times seen": self.model.vocabulary.counts.astype(float)}
+        numbers |= {name: detail.amounts for name, detail in self.model.details.items() if detail.kind == "number"}
         rest, found = np.setdiff1d(self.rows, group, assume_unique=True), []
-        for detail in (detail for detail in self.model.details.values() if detail.kind == "number"):
-            inside, outside = (values[~np.isnan(values)] for values in (detail.amounts[group], detail.amounts[rest]))
+        for name, values in numbers.items():
+            inside, outside = (some[~np.isnan(some)] for some in (values[group], values[rest]))
             if len(inside) and len(outside):
-                found.append((detail.name, float(np.median(inside)), float(np.median(outside))))
+                low, usual, high = np.quantile(outside, [0.35, 0.5, 0.65])
+                if not low <= np.median(inside) <= high:
+                    found.append((name, float(np.median(inside)), float(usual)))
         return found
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from embedx.embedding.details import Detail
 from embedx.embedding.model import Model
+from embedx.embedding.traits import NAME_WORDS, Trait, Traits, typical
 from embedx.files import unique_name
 from embedx.maps.graph import Graph
 
@@ -41,36 +42,49 @@ def members(codes: np.ndarray) -> list[np.ndarray]:
 
 
 def _names(model: Model, rows: np.ndarray, codes: np.ndarray) -> list[str]:
-    """From the traits that most members have, or else from typical members."""
-    from embedx.embedding.traits import NAME_WORDS, Traits, typical
-
     traits, groups = Traits(model, rows), [rows[places] for places in members(codes)]
-    drafts = []
-    for group in groups:
-        found = [trait for trait in traits.of(group, 8) if trait.inside >= 0.2]
-        # A chapter called "durations" also puts that word in its exercises' names.
-        telling = [t for i, t in enumerate(found) if not any(_overlap(t.text, u.text) for u in found[:i])][:2]
-        enough = 0.3 if all(trait.detail.name == NAME_WORDS for trait in telling) else 0.5
-        if telling and traits.covered(group, telling) >= enough:
-            drafts.append(" · ".join(trait.text for trait in telling if trait.inside >= 0.4 * telling[0].inside))
-        else:
-            drafts.append(_listed(typical(model, group, 3)))
+    drafts = [_name(traits, group) for group in groups]
     uses, names = Counter(drafts), dict[str, None]()
     for draft, group in zip(drafts, groups, strict=True):
-        example = typical(model, group, 1)[0] if uses[draft] > 1 else ""
-        names[unique_name(f"{draft}: {example}" if sum(map(str.isalpha, example)) > 2 else draft, names)] = None
+        example = typical(model, group, 1)[0][:60] if uses[draft] > 1 else ""
+        names[unique_name(f"{draft}: {example}" if _wordy(example) else draft, names)] = None
     return list(names)
+
+
+def _name(traits: Traits, group: np.ndarray) -> str:
+    """From details that most members share, or else from words in their names, or else from typical members."""
+    found = traits.of(group, 10)
+    # A chapter called "durations" also puts that word in its exercises' names.
+    found = [t for i, t in enumerate(found) if not any(_overlap(t.text, earlier.text) for earlier in found[:i])]
+    strong = [trait for trait in found if trait.inside >= max(0.2, 0.4 * found[0].inside)][:2]
+    if strong and traits.covered(group, strong) >= 0.5:
+        return _joined(strong)
+    words = [trait for trait in found if trait.detail.name == NAME_WORDS][:3]
+    if words and traits.covered(group, words) >= 0.15:
+        return _joined(words)
+    examples = typical(traits.model, group, 3)
+    while len(examples) > 1 and len(", ".join(examples)) > 36:
+        examples.pop()
+    if found and not _wordy("".join(examples)):
+        return f"some {_joined(found[:2])}"
+    return f"like {examples[0][:60]}" if len(examples) == 1 else ", ".join(examples)
+
+
+def _joined(traits: list[Trait]) -> str:
+    """Such as "Geometry · grade 7", or "grade 6, 7"."""
+    first, *rest = traits
+    if all(trait.detail is first.detail for trait in rest):
+        return ", ".join([first.text, *(trait.detail.values[trait.code] for trait in rest)])[:80]
+    return " · ".join(trait.text[:40] for trait in traits)
+
+
+def _wordy(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > len(text) / 2
 
 
 def _overlap(first: str, second: str) -> bool:
     shorter, longer = sorted((set(text.casefold().split()) for text in (first, second)), key=len)
     return shorter <= longer
-
-
-def _listed(names: list[str]) -> str:
-    while len(names) > 1 and len(", ".join(names)) > 36:
-        names = names[:-1]
-    return ", ".join(names)[:80]
 
 
 def anchors(codes: np.ndarray, coordinates: np.ndarray) -> dict[int, int]:

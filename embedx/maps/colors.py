@@ -1,6 +1,7 @@
 """Which color and shape each item gets."""
 
-from itertools import pairwise, product
+import colorsys
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from embedx.files import unique_name
 # Any two, and the gray of "other", stay apart with each of the three kinds of color blindness, on light and dark.
 PALETTE = ["#0060a0", "#f8a828", "#60a068", "#b85088", "#08a8f0", "#b02800", "#7860e0", "#c8c060", "#f0b0e8", "#884850"]
 ACCENT, OTHER, _MISSING = "#16968d", "#a3abad", "#6f7678"
-_STYLES = [(color, shape) for shape, color in product(("circle", "triangle", "square", "diamond"), PALETTE)]
+# Further values take the palette again with its hues turned, and in other shapes, which need no color vision.
+_TURNS = {"circle": 0.0, "triangle": -0.075, "square": 0.075, "diamond": -0.15}
 _OUTCOMES = {"right": PALETTE[4], "wrong": PALETTE[5], "unanswered": OTHER}
-MOST_COLORED = len(_STYLES)
+MOST_COLORED = len(_TURNS) * len(PALETTE)
 
 
 class Swatch(NamedTuple):
@@ -41,13 +43,14 @@ def by_detail(detail: Detail, rows: np.ndarray, ordered: bool) -> Coloring:
         return by_values(detail, rows, detail.commonest(3))
     if ordered and detail.numbers is not None and len(detail.values) > 13:
         return _bands(detail.name, detail.amounts[rows])
-    codes = detail.per_item[rows]
-    counts = np.bincount(codes + 1, minlength=len(detail.values) + 1)[1:]
+    codes, counts = detail.per_item[rows], detail.counts  # a value keeps its color from map to map, if all can have one
+    if len(counts) > MOST_COLORED:
+        counts = np.bincount(codes + 1, minlength=len(counts) + 1)[1:]
     shown = np.argsort(-counts, kind="stable")[: min(MOST_COLORED, np.count_nonzero(counts))]
     if ordered or len(shown) <= len(PALETTE):
         shown = np.sort(shown)
     names = [detail.values[code] for code in shown]
-    styles = [(color, "circle") for color in scale(len(shown))] if ordered else _STYLES
+    styles = [(color, "circle") for color in scale(len(shown))] if ordered else _styles()
     if set(names) <= set(_OUTCOMES):
         styles = [(_OUTCOMES[name], "circle") for name in names]
     legend = [Swatch(name, *style) for name, style in zip(names, styles, strict=False)]
@@ -98,4 +101,24 @@ def scale(steps: int) -> list[str]:
     from plotly.colors import sample_colorscale, sequential
 
     colors = sample_colorscale(sequential.Viridis, list(np.linspace(0.93, 0.14, max(steps, 2))), colortype="tuple")
-    return ["#" + "".join(f"{round(255 * part):02x}" for part in color) for color in colors[:steps]]
+    return [_hex(color) for color in colors[:steps]]
+
+
+def _styles() -> list[tuple[str, str]]:
+    shades = [colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(color[1:]))) for color in PALETTE]
+    return [
+        (
+            _hex(
+                colorsys.hls_to_rgb(
+                    hue + turn, light + (0.55 - light) * 5 * abs(turn), min(strength, 0.68) if turn else strength
+                )
+            ),
+            shape,
+        )
+        for shape, turn in _TURNS.items()
+        for hue, light, strength in shades
+    ]
+
+
+def _hex(color: tuple[float, ...]) -> str:
+    return "#" + "".join(f"{round(255 * part):02x}" for part in color)

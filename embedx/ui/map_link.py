@@ -21,7 +21,8 @@ def linked(model_id: str) -> dict[str, Any]:
         text, fields[name] = fields.get(name, ""), kind()
         with suppress(ValueError):
             fields[name] = value if isinstance(value := json.loads(text), kind) else kind()
-    return fields if fields.get("model") == model_id else {name: kind() for name, kind in _JSON.items()}
+    mine = st.session_state.setdefault("map_link_model", model_id) == model_id
+    return fields if mine else {name: kind() for name, kind in _JSON.items()}
 
 
 def linked_settings(fields: dict[str, Any], settings: MapSettings) -> MapSettings:

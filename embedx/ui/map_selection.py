@@ -1,7 +1,6 @@
 """The items selected on the map: what sets them apart, and their table."""
 
 import numpy as np
-import pyarrow as pa
 import streamlit as st
 
 from embedx.embedding.traits import Traits, typical
@@ -33,7 +32,8 @@ def show_selection(atlas: Atlas, scene: Scene, places: np.ndarray) -> None:
     table = scene.table(places[:_LISTED])
     table = table.drop_columns(list("xyz"[: scene.layout.coordinates.shape[1]]))
     if model.vocabulary.label:
-        table = table.set_column(0, "item", pa.array([model.vocabulary.names[row] for row in rows[:_LISTED]]))
+        first = [name for name in table.column_names if name == model.vocabulary.label]
+        table = table.select(list(dict.fromkeys(first + table.column_names)))
     right.dataframe(table, hide_index=True, placeholder="")
     if len(rows) > _LISTED:
         right.caption(f"The first {_LISTED:,} are listed. The download has them all.")
@@ -47,10 +47,8 @@ def _summary(scene: Scene, rows: np.ndarray) -> list[str]:
         for t in traits.of(rows, 6)
     ]
     lines += [
-        f"{plain(name)}: typically **{inside:,.4g}**, against {outside:,.4g}"
+        f"{plain(name)}: typically **{inside:,.6g}**, against {outside:,.6g}"
         for name, inside, outside in traits.amounts(rows)
     ]
-    if model.vocabulary.counted and len(rows) < len(everything):
-        inside, outside = (np.median(model.vocabulary.counts[some]) for some in (rows, np.setdiff1d(everything, rows)))
-        lines.append(f"Typically seen **{inside:,.0f}** times, against {outside:,.0f}")
-    return [*lines, f"Most typical: {plain(', '.join(name[:60] for name in typical(model, rows, 5)))}"]
+    lines = lines or ["No detail is much more or less common among them."] * bool(model.details)
+    return [*lines, f"Most typical: {plain(' · '.join(name[:60] for name in typical(model, rows, 5)))}"]

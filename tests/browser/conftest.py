@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.visitor import Visitor
 from tests.serving import serving
 
-expect.set_options(timeout=90_000)
+PATIENCE = 1000 * int(os.environ.get("EMBEDX_TEST_PATIENCE", 90))
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def browser():
     )
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH or in EMBEDX_CHROMIUM")
-    flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-3d-apis"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
@@ -34,7 +35,7 @@ def visitor(browser, tmp_path, server_environment):
     """A new browser profile on a server that has just started. No request may leave this machine."""
     hosts = set()
     with serving(tmp_path, server_environment) as (port, _), browser.new_context() as context:
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(PATIENCE)
         context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         yield Visitor(context.new_page(), f"http://127.0.0.1:{port}")
     assert hosts - {None} == {"127.0.0.1"}

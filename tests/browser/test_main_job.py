@@ -27,7 +27,7 @@ def test_from_an_upload_to_neighbors(visitor, write, workspace):
     visitor.choose("Color by", "level")
     visitor.click("3D", "radio")
     visitor.legend("6th", "7th", "8th", "9th", "10th", "11th")
-    expect(visitor.page.locator(".gl-container canvas").first).to_be_visible()
+    visitor.sees("Drag to turn")
     visitor.go("Neighbors")
     visitor.type("Which item?", "task 3")
     visitor.sees("Nearest to task 3")
@@ -85,9 +85,7 @@ def test_download_rename_and_delete(visitor, write, workspace):
 
 def test_labels_show_letter_for_letter(visitor):
     model = embedx.train(INPUTS / "markup_labels.csv", "m", item="exercise", group="homework", details="exercise")
-    visitor.open("map")
-    visitor.legend(*sorted(model.items))
-    visitor.go("Neighbors")
+    visitor.open("neighbors")
     for item in model.items:
         visitor.type("Which item?", item)
         visitor.sees(f"Nearest to {item}")

@@ -50,7 +50,23 @@ class Visitor:
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def legend(self, *names):
-        expect(self.page.locator(".legendtext")).to_have_text(list(names))
+        expect(self.page.locator(".legend .name")).to_have_text(list(names))
+
+    def map_rests(self):
+        self.settle()
+        expect(self.page.locator(".embedx-map")).to_have_attribute("aria-busy", "false")
+
+    def spot(self, across, down):
+        """The pixel at these shares of the map's width and height."""
+        box = self.page.locator(".stage").bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def drag(self, *spots):
+        self.page.mouse.move(*self.spot(*spots[0]))
+        self.page.mouse.down()
+        for spot in spots[1:]:
+            self.page.mouse.move(*self.spot(*spot), steps=3)
+        self.page.mouse.up()
 
     def table(self):
         """The cells of the page's last table, which is drawn on a canvas but also described for screen readers."""
