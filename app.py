@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from embedx.server import LocalOnly
 from embedx.ui import shell
+from embedx.ui.routes import ROUTES
 
 
 def main() -> None:
@@ -21,4 +22,4 @@ def main() -> None:
 
 
 # With a callable, a deep link straight after start-up cannot skip the shell by way of the pages/ folder.
-app = st.App(main, middleware=[Middleware(LocalOnly)], on_script_error=shell.apologize)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(LocalOnly)], on_script_error=shell.apologize)

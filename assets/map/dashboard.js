@@ -2,17 +2,16 @@
 
 const link = (window.embedxMap ??= {});
 
-// Streamlit runs only one fragment for messages that leave together, so each waits a moment after the last.
-let queue = Promise.resolve();
-const send = (message) => (queue = queue.then(message).then(() => new Promise((done) => setTimeout(done, 50))));
-
 export default function ({ data, parentElement }) {
   const path = location.pathname;
   link.map ??= new EmbeddingMap({
     nearestTitle: "Nearest, with their similarity",
     ownsAddress: () => location.pathname === path,
-    ask: (row) => send(() => link.answer.setStateValue("asked", { model: link.map.points.model, row })),
-    select: (mask) => send(() => link.selection.setTriggerValue("selected", { items: link.map.points.items, mask })),
+    ask: (row) =>
+      fetch(`api/neighbors/${link.map.points.model}/${row}`)
+        .then((response) => response.json())
+        .catch(() => ({ problem: "embedx does not answer. Start it again, and reload this page." })),
+    select: (mask) => link.selection.setTriggerValue("selected", { items: link.map.points.items, mask }),
     reveal: () => document.querySelector(".st-key-selection")?.scrollIntoView({ behavior: "smooth" }),
   });
   const { map } = link;
@@ -26,9 +25,8 @@ export default function ({ data, parentElement }) {
     return (link[`${name}Read`] = known?.id === id ? known : { id, ...reader(JSON.parse(text(id.length + 1))) });
   };
   link.changed = () => {
-    if (!link.paint || !link.answer || !link.selection) return;
+    if (!link.paint || !link.selection) return;
     const points = read("points", readPoints), coloring = read("paint", readColoring);
-    if (link.answer.data?.neighbors) map.answer(link.answer.data);
     if (coloring.of === points.id && (points !== map.points || coloring !== map.coloring)) map.show(points, [coloring]);
   };
   link.changed();

@@ -81,27 +81,24 @@ class EmbeddingMap {
     else if (this.selection) this.select(null);
   }
 
-  choose(point, arriving = false) {
-    const { rows, model } = this.points;
-    Object.assign(this, { focus: point, neighbors: null, arriving });
-    if (point >= 0 && this.answered?.row === rows[point] && this.answered.model === model) return this.answer(this.answered);
+  // Resolves to whether the item is still the chosen one when its neighbors are known.
+  async choose(point) {
+    const { points } = this;
+    Object.assign(this, { focus: point, neighbors: null, problem: null });
+    const asked = point >= 0 && this.host.ask(points.rows[point], point);
     this.refresh();
-    if (point >= 0) this.host.ask(rows[point], point);
-  }
-
-  answer(answered) {
-    this.answered = answered;
-    if (this.neighbors || answered.model !== this.points?.model || answered.row !== this.points.rows[this.focus]) return;
-    this.neighbors = answered.neighbors.map((neighbor) => ({ ...neighbor, point: this.points.rows.indexOf(neighbor.row) }));
-    if (this.arriving) this.frameNeighbors();
-    this.arriving = false;
+    const answer = await asked;
+    if (!answer || this.focus !== point || this.points !== points) return false;
+    this.problem = answer.problem;
+    this.neighbors = answer.neighbors?.map((neighbor) => ({ ...neighbor, point: points.rows.indexOf(neighbor.row) }));
     this.refresh();
+    return Boolean(this.neighbors);
   }
 
   // Choose an item and fly to it. When its neighbors are known, the flight ends with them in view.
-  visit(point) {
+  async visit(point) {
     this.fly([...this.points.xyz.subarray(3 * point, 3 * point + 3), ...this.camera.state.slice(3)]);
-    this.choose(point, true);
+    if (await this.choose(point)) this.frameNeighbors();
   }
 
   frameNeighbors() {

@@ -13,7 +13,7 @@ const map = new EmbeddingMap({
     const neighbors = [...nearest.subarray(each * point, each * (point + 1))]
       .map((other, k) => ({ row: points.rows[other], name: points.names[other], similarity: similarities[each * point + k] / 1e4 }))
       .filter((neighbor) => neighbor.row !== undefined);
-    map.answer({ model: points.model, row, neighbors });
+    return { neighbors };
   },
 });
 document.getElementById("map").append(map.root);

@@ -95,7 +95,7 @@ function neighborList(map) {
   return [
     el("div", { class: "chosen" }, el("div", {}, describe(map, map.focus)), iconButton("close", "Close", () => map.choose(-1))),
     el("h4", {}, map.host.nearestTitle),
-    el("div", { class: "neighbors" }, map.neighbors?.map(line) ?? el("div", { class: "quiet" }, "Looking…")),
+    el("div", { class: "neighbors" }, map.neighbors?.map(line) ?? el("div", { class: "quiet" }, map.problem ?? "Looking…")),
     absent ? el("div", { class: "quiet" }, `The ${absent > 1 ? `${absent} gray ones are` : "gray one is"} not on this map.`) : "",
     map.neighbors?.length ? textButton("Select this neighborhood", () => map.selectNeighborhood(), { class: "link" }) : "",
   ];

@@ -1,4 +1,4 @@
-"""The map in assets/map, as Streamlit components: one that draws, and three that pass messages."""
+"""The map in assets/map, as Streamlit components: one that draws, and two that pass messages."""
 
 import base64
 import hashlib
@@ -10,10 +10,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from embedx.embedding.model import Model
-from embedx.errors import EmbedxError
 from embedx.maps.colors import Coloring
-from embedx.maps.offline import NEIGHBORS, script
+from embedx.maps.offline import script
 from embedx.maps.scene import Scene
 from embedx.server import asset
 
@@ -48,21 +46,7 @@ def show_map(
     points = _points(model_id, view, items, (scene.title, scene.caption, len(scene.clusters)), scene)
     _component("points")(key="map", data=points)
     _component("paint")(key="feed_paint", data=_message(scene.paint(coloring) | {"of": points[:16].decode()}))
-    _answer(model_id, scene.model)
     _selection(items, scene.shown, selected)
-
-
-@st.fragment
-def _answer(model_id: str, model: Model) -> None:
-    """The true neighbors of the item that was clicked, among all the model's items."""
-    asked, data = st.session_state.get("feed_answer", {}).get("asked") or {}, None
-    if asked.get("model") == model_id and asked.get("row") in range(len(model)):
-        try:
-            found = model.nearest(model.vectors[asked["row"]], NEIGHBORS, [asked["row"]])
-        except EmbedxError:  # a vector of zeros is near nothing
-            found = []
-        data = asked | {"neighbors": [{"row": n.row, "name": n.name[:120], "similarity": n.similarity} for n in found]}
-    _component("answer")(key="feed_answer", data=data, on_asked_change=lambda: None)
 
 
 @st.fragment

@@ -67,9 +67,9 @@ def open_model(entry: Entry, page: str = "map") -> NoReturn:
     st.switch_page(f"pages/{page}.py")
 
 
-@st.cache_resource(max_entries=4, show_spinner="Opening the model")
+@st.cache_resource(max_entries=4, show_spinner=False)
 def _load(folder: str, _entry: Entry) -> "Model":
-    return workspace().model(_entry)
+    return Workspace().model(_entry)
 
 
 def load(entry: Entry) -> "Model":

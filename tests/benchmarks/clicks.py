@@ -11,6 +11,8 @@ import numpy as np
 from playwright.sync_api import TimeoutError, sync_playwright
 
 import embedx
+from embedx.embedding.model import Model
+from embedx.workspace.models import keep_model
 from embedx.workspace.store import Workspace
 from embedx.workspace.warming import mark_warm
 from tests.benchmarks.timing import machine
@@ -32,17 +34,18 @@ STOPWATCH = """labels => {
 
 
 def time_clicks(browser, address, picture, labels):
-    """The median seconds and kilobytes, both ways, of up to 15 clicks. A click that hits no point does not count."""
+    """The median seconds and kilobytes, both ways, of up to 11 clicks. A click that hits no point does not count."""
     page, frames, results = browser.new_page(viewport={"width": 1400, "height": 900}), [], []
     page.on(
         "websocket",
         lambda socket: [socket.on(way, lambda f: frames.append(len(f))) for way in ("framesent", "framereceived")],
     )
+    page.on("requestfinished", lambda request: frames.append(sum(request.sizes().values())))
     page.goto(address)
     box = page.locator(picture).first.bounding_box(timeout=120_000)
     page.wait_for_timeout(8000)
     random = np.random.default_rng(0)
-    for _ in range(16):
+    for _ in range(12):
         across, down = random.uniform(0.3, 0.7, 2)
         page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=2)
         page.wait_for_timeout(1000)
@@ -64,18 +67,19 @@ if __name__ == "__main__":
     print(machine(), "\n| Points | Seconds | Ratio | KB a click |")
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         os.environ["EMBEDX_HOME"] = scratch
-        embedx.train(Path(sys.argv[1]) / "text" / "enwiki_100mb.txt.gz", "wiki", min_count=1)
+        words = embedx.train(Path(sys.argv[1]) / "text" / "enwiki_100mb.txt.gz", "all", min_count=1)
         mark_warm(Workspace())  # so that nothing compiles meanwhile
         flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         for size in SIZES:
+            keep_model(Workspace(), Model(words.vocabulary.head(size), words.vectors[:size]), "wiki", replace=True)
             began = time.perf_counter()
-            embedx.project("wiki", top=size, clusters=True)
+            embedx.project("wiki", clusters=True)
             print(f"The map of {size:,} took {time.perf_counter() - began:.0f} s", file=sys.stderr)
             with serving(scratch) as (port, _):
-                ours = time_clicks(browser, f"http://127.0.0.1:{port}/map?top={size}", ".stage", "text.neighbor")
+                ours = time_clicks(browser, f"http://127.0.0.1:{port}/map#show=labels", ".stage", "text.neighbor")
             with serving(scratch, script=Path(__file__).with_name("plain_map.py")) as (port, _):
-                plain = time_clicks(browser, f"http://127.0.0.1:{port}/?top={size}", ".nsewdrag", ".textpoint text")
+                plain = time_clicks(browser, f"http://127.0.0.1:{port}/", ".nsewdrag", ".textpoint text")
             print(
                 f"| {size:,} | {ours[0]:.2f} / {plain[0]:.2f} | {plain[0] / ours[0]:.0f}x | {ours[1]:.1f} / {plain[1]:,.0f} |",
                 flush=True,

@@ -8,12 +8,11 @@ import embedx
 
 
 @st.cache_resource
-def data(size):
-    model = embedx.load("wiki")
-    return embedx.project("wiki", top=size), model.unit_vectors[:size]
+def data():
+    return embedx.project("wiki"), embedx.load("wiki").unit_vectors
 
 
-points, vectors = data(int(st.query_params["top"]))
+points, vectors = data()
 figure = go.Figure(go.Scattergl(x=points.x, y=points.y, text=points.item, mode="markers", marker_size=3))
 for clicked in st.session_state.get("map", {"selection": {"points": []}})["selection"]["points"][:1]:
     near = points.iloc[np.argpartition(-vectors @ vectors[clicked["point_index"]], 11)[:11]]
