@@ -10,14 +10,23 @@ from embedx.ui.routes import ROUTES
 
 def main() -> None:
     shell.run(
-        [
-            st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
-            st.Page("pages/data.py", title="Data", icon=":material/upload_file:"),
-            st.Page("pages/train.py", title="Train", icon=":material/play_circle:"),
-            st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
-            st.Page("pages/neighbors.py", title="Neighbors and analogies", icon=":material/hub:"),
-            st.Page("pages/tags.py", title="Tags", icon=":material/sell:"),
-        ]
+        {
+            "": [
+                st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
+                st.Page("pages/data.py", title="Data", icon=":material/upload_file:"),
+                st.Page("pages/train.py", title="Train", icon=":material/play_circle:"),
+            ],
+            "Explore the model": [
+                st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
+                st.Page("pages/neighbors.py", title="Neighbors and analogies", icon=":material/hub:"),
+                st.Page("pages/teaching.py", title="For teachers", icon=":material/school:"),
+                st.Page("pages/card.py", title="Report card", icon=":material/fact_check:"),
+                st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
+            ],
+            "Study the data": [
+                st.Page("pages/tags.py", title="Tags", icon=":material/sell:"),
+            ],
+        }
     )
 
 

@@ -1,14 +1,14 @@
 """The Python API. Each function imports what it needs when called, so that `import embedx` is instant."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from embedx.errors import EmbedxError
-from embedx.files import replacing, write_csv
+from embedx.files import replacing, write_csv, write_table
 from embedx.maps.settings import MOST_SHOWN, MapSettings
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.store import Workspace
@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from embedx.embedding.details import Wanted
     from embedx.embedding.model import Model, Neighbor
+    from embedx.evaluation.card import Card
+    from embedx.evaluation.teaching_order import TeachingOrder
+    from embedx.workspace.findings import Findings
 
 FilePath = str | PathLike[str]
 
@@ -110,9 +114,55 @@ def load(name: str) -> "Model":
     return workspace.model(workspace.models.find(name))
 
 
-def neighbors(name: str, query: str, k: int = 10) -> list["Neighbor"]:
+def neighbors(name: str, query: str, k: int = 10, where: "Mapping[str, Wanted] | None" = None) -> list["Neighbor"]:
     """The items nearest to an item or a formula. To ask many questions, `load` the model once."""
-    return load(name).neighbors(query, k)
+    return load(name).neighbors(query, k, where)
+
+
+def axis(
+    name: str, out: FilePath | None = None, level: str | None = None, progress: Progress = silent
+) -> "pd.DataFrame":
+    """The progression, with the columns item and score. `level` names the detail that sets its direction."""
+    return axis_table(name, out, level, progress).to_pandas()
+
+
+def axis_table(
+    name: str, out: FilePath | None = None, level: str | None = None, progress: Progress = silent
+) -> "pa.Table":
+    findings = _findings(name)
+    table = _teaching_order(findings, level, progress).table(findings.model)
+    if out is not None:
+        write_table(table, Path(out))
+    return table
+
+
+def _findings(name: str) -> "Findings":
+    from embedx.workspace.findings import Findings
+
+    return Findings.named(Workspace(), name)
+
+
+def _teaching_order(findings: "Findings", level: str | None, progress: Progress) -> "TeachingOrder":
+    from embedx.embedding.details import detail_named
+    from embedx.evaluation.progression import level_of
+
+    model = findings.model
+    order = findings.teaching_order(detail_named(model.details, level) if level else level_of(model), progress)
+    progress(Step(order.summary))
+    return order
+
+
+def card(name: str, refit: bool = True, test: FilePath | None = None, progress: Progress = silent) -> "Card":
+    """The report card. `refit` trains twice more, for unseen sentences and seeds; `test` is a file of your own."""
+    from embedx.evaluation.card import own_figure
+
+    findings = _findings(name)
+    own = [own_figure(findings.model, Path(test))] if test else []
+    if refit and findings.has_source:
+        findings.refit(progress)
+    found = findings.card()
+    found.figures.extend(own)
+    return found
 
 
 def project(
@@ -166,13 +216,36 @@ def map_table(
     return table
 
 
-def export(name: str, out: FilePath) -> None:
-    """Write the vectors in the format that the file's ending names. With F.tsv comes F_metadata.tsv."""
+def export(
+    name: str, out: FilePath, rows: str | None = None, neighbors: int | None = None, progress: Progress = silent
+) -> None:
+    """Write the vectors in the format that the file's ending names. With F.tsv comes F_metadata.tsv.
+
+    Or write a table: your own `rows` with "vectors" or "progression" added, or so many `neighbors` of every item.
+    """
     from embedx.embedding.export import write_projector_metadata, writer_for
 
+    if rows or neighbors is not None:
+        return _export_table(_findings(name), Path(out), rows, neighbors, progress)
     write, model = writer_for(Path(out)), load(name)
     with replacing(Path(out)) as file:
         write(model, file)
     if Path(out).suffix.lower() == ".tsv":
         with replacing(Path(out).with_stem(f"{Path(out).stem}_metadata")) as file:
             write_projector_metadata(model, file)
+
+
+def _export_table(findings: "Findings", out: Path, rows: str | None, k: int | None, progress: Progress) -> None:
+    from embedx.embedding.questions import neighbor_table
+
+    if rows not in ((None,) if k is not None else ("vectors", "progression")) or out.suffix.lower() not in (
+        ".csv",
+        ".parquet",
+    ):
+        raise EmbedxError(
+            "Ask for either --neighbors K, or --rows vectors or progression, and end the file in .csv or .parquet."
+        )
+    if k is not None:
+        return write_table(neighbor_table(findings.model, findings.all_neighbors(k, progress)), out)
+    order = _teaching_order(findings, None, progress) if rows == "progression" else None
+    findings.write_rows(order, lambda table: write_table(table, out), progress)

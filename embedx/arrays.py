@@ -39,6 +39,14 @@ def runs(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]), offsets
 
 
+def largest(values: np.ndarray, k: int) -> np.ndarray:
+    """The places of the `k` largest values, the largest first and of equal ones the earliest."""
+    peaks = np.maximum.reduceat(values, np.arange(0, len(values), 512))
+    floor = np.partition(peaks, -k)[-k] if len(peaks) >= k else -np.inf  # at least k values reach it
+    places = np.flatnonzero(values >= floor)
+    return places[np.argsort(-values[places], kind="stable")[:k]]
+
+
 def from_lists(lists: Sequence[Sequence[str]]) -> pa.Array:
     offsets = offsets_of(np.array([len(texts) for texts in lists], np.int64))
     return pa.LargeListArray.from_arrays(from_numpy(offsets), from_texts([text for texts in lists for text in texts]))

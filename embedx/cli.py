@@ -6,7 +6,8 @@ import json
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any, NoReturn
 
 from embedx import api
@@ -72,9 +73,11 @@ def _announce(verb: str, name: str, model: Any) -> None:
     print(f"{verb} {quoted(name)}: {size}{f'; {rare:,} are rare, and so uncertain' if rare else ''}.")
 
 
-def _neighbors(name: str, query: str, k: int, as_json: bool = False) -> None:
-    model = api.load(name)
-    found, named = model.neighbors(query, k), model.vocabulary.label is not None
+def _neighbors(name: str, query: str, k: int, as_json: bool = False, where: Sequence[str] = ()) -> None:
+    model, limits = api.load(name), dict[str, list[str]]()
+    for detail, _, value in (rule.partition("=") for rule in where):
+        limits.setdefault(detail, []).append(value)
+    found, named = model.neighbors(query, k, limits), model.vocabulary.label is not None
     for _, term in model.terms(query):
         if caveat := model.caveat(term):
             print(caveat, file=sys.stderr)
@@ -91,8 +94,14 @@ def _neighbors(name: str, query: str, k: int, as_json: bool = False) -> None:
         )
 
 
-def _project(**arguments: Any) -> None:
-    api.map_table(progress=_Report(), **arguments)
+def _reporting(function: Callable[..., object]) -> Callable[..., object]:
+    return lambda **arguments: function(progress=_Report(), **arguments)
+
+
+def _card(as_json: bool = False, **arguments: Any) -> None:
+    card = api.card(progress=_Report(), **arguments)
+    lines = [card.verdict, *card.advice, *(figure.sentence for figure in card.figures)]
+    print(json.dumps(asdict(card)) if as_json else "\n".join(lines))
 
 
 def _add_options(parser: Any, settings: type) -> None:
@@ -186,12 +195,24 @@ def build_parser() -> argparse.ArgumentParser:
     add("query", help="An item's ID or name, or a formula such as 'king - man + woman'.")
     add("-k", type=int, default=10, help="How many to list.")
     add("--json", dest="as_json", action="store_true", help="Print JSON.")
-    project = command("project", _project, "Write a map's coordinates, for all items unless --top is given.")
+    add("--where", action="append", metavar="DETAIL=VALUE", help="List only items with this value; repeat for more.")
+    add = command("axis", _reporting(api.axis_table), "Write each item's place in the teaching order.").add_argument
+    add("--out", required=True, metavar="F.csv", help="The file to write.")
+    add("--level", metavar="DETAIL", help="The levels that say which end is the start; guessed unless given.")
+    add = command("card", _card, "Say how far a model can be trusted.").add_argument
+    add("--test", metavar="FILE", help="Your own analogies, or pairs with ratings.")
+    add("--no-refit", dest="refit", action="store_false", help="Leave out the figures that need two more trainings.")
+    add("--json", dest="as_json", action="store_true", help="Print JSON.")
+    project = command(
+        "project", _reporting(api.map_table), "Write a map's coordinates, for all items unless --top is given."
+    )
     project.add_argument("--out", required=True, metavar="FILE", help="F.csv, or F.html for a map to explore.")
     project.add_argument("--clusters", action="store_true", help="Add each item's cluster and subcluster.")
     _add_options(project, MapSettings)
-    add = command("export", api.export, "Write a model's vectors.").add_argument
+    add = command("export", _reporting(api.export), "Write a model's vectors, or a table made with them.").add_argument
     add("--out", required=True, metavar="FILE", help="The file to write: .vec, .bin, .w2v, .csv, .parquet or .tsv.")
+    add("--rows", choices=["vectors", "progression"], help="Write your own table, with these added as columns.")
+    add("--neighbors", type=int, metavar="K", help="Write the K nearest of every item.")
     return parser
 
 

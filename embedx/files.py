@@ -1,7 +1,5 @@
 """Writing files safely: all or nothing, and with text that spreadsheets leave as text."""
 
-import csv
-import io
 import re
 import secrets
 from collections.abc import Container, Iterator
@@ -13,8 +11,6 @@ from embedx.errors import EmbedxError, quoted
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_FORMULA = re.compile(r"(?![-+]?[\d.,]+$)\s*[-+=@\t\r]")
 
 
 @contextmanager
@@ -31,22 +27,42 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
-def write_csv(table: "pa.Table", file: IO[bytes]) -> None:
+def write_table(table: "pa.Table | pa.RecordBatchReader", path: Path) -> None:
+    """As Parquet if the name ends so, and otherwise as CSV."""
+    with replacing(path) as file:
+        if path.suffix.lower() != ".parquet":
+            return write_csv(table, file)
+        import pyarrow.parquet as pq
+
+        with pq.ParquetWriter(file, table.schema) as writer:
+            for batch in table.to_batches() if hasattr(table, "to_batches") else table:
+                writer.write_batch(batch)
+
+
+def write_csv(table: "pa.Table | pa.RecordBatchReader", file: IO[bytes]) -> None:
     """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     import pyarrow as pa
+    import pyarrow.compute as pc
 
-    text = io.TextIOWrapper(file, "utf-8", newline="")
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_as_text, table.column_names))
-    for batch in table.to_batches(4096):
-        # Arrow prints a float32 with the digits that it needs, where Python would print a double's.
-        cells = [(column.cast(pa.string()).to_pylist(), pa.types.is_floating(column.type)) for column in batch.columns]
-        writer.writerows(zip(*(values if numeric else map(_as_text, values) for values, numeric in cells), strict=True))
-    text.detach()
+    from embedx import arrays
+
+    comma = arrays.from_texts([","])[0]
+    file.write(f"{','.join(_cells(arrays.from_texts(table.schema.names)).to_pylist())}\n".encode())
+    for batch in table.to_batches(16_384) if isinstance(table, pa.Table) else table:
+        lines = pc.binary_join_element_wise(*map(_cells, batch.columns), comma, null_handling="replace")
+        file.write("".join((line or '""') + "\n" for line in lines.to_pylist()).encode())
 
 
-def _as_text(cell: str | None) -> str | None:
-    return f"'{cell}" if cell and _FORMULA.match(cell) else cell
+def _cells(column: "pa.Array") -> "pa.Array":
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    cells = column.cast(pa.large_string())  # a float32 gets the digits that it needs, where Python prints a double's
+    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+        return cells
+    guarded = pc.replace_substring_regex(cells, r"^([\s\pZ]*[-+=@\t\r])", r"'\1", max_replacements=1)
+    cells = pc.if_else(pc.match_substring_regex(cells, r"^[-+][\d.,]+$"), cells, guarded)
+    return pc.replace_substring_regex(pc.replace_substring(cells, '"', '""'), r'(?s)^(.*[",\r\n].*)$', r'"\1"')
 
 
 def unique_name(name: str, taken: Container[str]) -> str:

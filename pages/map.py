@@ -11,11 +11,12 @@ from embedx.errors import EmbedxError
 from embedx.maps import colors
 from embedx.maps.offline import map_page
 from embedx.maps.settings import METHODS, MOST_SHOWN, TUNING, MapSettings
-from embedx.ui import map_link, state
+from embedx.ui import state
 from embedx.ui.detail_filter import filter_form
-from embedx.ui.map_jobs import best_scene
-from embedx.ui.map_selection import map_alone, show_selection
-from embedx.ui.map_widget import show_map
+from embedx.ui.map.jobs import best_scene
+from embedx.ui.map.link import linked, linked_settings, write_link
+from embedx.ui.map.selection import map_alone, show_selection
+from embedx.ui.map.widget import show_map
 from embedx.ui.text import plain
 from embedx.ui.widgets import download, download_table, download_vectors, option_input
 from embedx.workspace.atlas import Atlas
@@ -29,8 +30,8 @@ for note in model.origin.get("notes", []):
 if len(model) < 2:
     state.nothing_yet("A map needs at least two items, and this model has one. Add a file with more.")
 
-link, key, usual = map_link.linked(entry.id), f"map_{entry.id}", MapSettings(top=min(len(model), MOST_SHOWN))
-start = map_link.linked_settings(link, usual)
+link, key, usual = linked(entry.id), f"map_{entry.id}", MapSettings(top=min(len(model), MOST_SHOWN))
+start = linked_settings(link, usual)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     color_place = st.container(horizontal=True, vertical_alignment="bottom")
     chosen = {name: option_input(start, name, key) for name in ("method", "dims")}
@@ -107,7 +108,7 @@ else:
     coloring = colors.by_detail(detail, scene.rows, ordered)
 flipped = detail is not None and ordered not in (None, detail.ordered)
 named = color if values or flipped else wanted
-map_link.write_link(settings, usual, color=named, values=values, flip=int(flipped), filter=filters, only=only)
+write_link(settings, usual, color=named, values=values, flip=int(flipped), filter=filters, only=only)
 
 with st.container():
     show_map(entry.id, view, scene, coloring, partial(show_selection, atlas, scene))

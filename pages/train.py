@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from embedx.corpus.corpus import Corpus
 from embedx.errors import counted
 from embedx.options import options_of
 from embedx.training.presets import choose_settings
 from embedx.training.settings import ENGINE_LOSSES, ENGINES, PRESETS, Settings, engine_for
 from embedx.training.train import kept_vocabulary
+from embedx.training.variations import applies
 from embedx.training.watching import telling_items
 from embedx.ui import state
 from embedx.ui.corpus_summary import rarity
@@ -22,14 +22,6 @@ from embedx.workspace.shelf import MAX_NAME
 
 PURPOSES = ["A rough map, soonest.", "Right for most data.", "Takes longer, for the best vectors."]
 workspace = state.workspace()
-
-
-def applies(setting: str, corpus: Corpus, subwords: bool) -> bool:
-    if corpus.method != "sentences":
-        return corpus.method != "average" and setting in ("dim", "min_count", "seed")
-    if setting == "subwords":
-        return corpus.vocabulary.parts is None
-    return subwords or setting not in ("min_n", "max_n", "buckets")
 
 
 st.title("Train")
@@ -68,7 +60,9 @@ with st.expander("Train another model") if running else st.container():
     suited = choose_settings(corpus, preset, model=chosen.get("model", Settings.model))
     with st.expander("Expert settings", key="expert") if corpus.method != "average" else st.container():
         for name, (option, _) in options_of(Settings).items():
-            if name in chosen or not applies(name, corpus, chosen.get("subwords", False)):
+            if name in chosen or not applies(
+                name, corpus.method, vocabulary.parts is not None, chosen.get("subwords", False)
+            ):
                 continue
             left, right = st.columns([3, 4], vertical_alignment="bottom")
             with left:  # a value that the user typed stays for as long as the preset's own does

@@ -19,6 +19,7 @@ HINTS = {
     "tags": "tags tag labels keywords skills topics",
     "outcome": "correct correctly outcome result right score mark note success punkte",
     "level": "level grade year niveau difficulty",
+    "when": "week semester term lesson",
     "part": "part section skill chapter topic category subject unit",
 }
 

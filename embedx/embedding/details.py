@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -52,6 +52,13 @@ class Detail:
         codes = np.full(self.size, -1, np.int32)
         codes[self.rows] = self.codes
         return codes
+
+    @cached_property
+    def matrix(self) -> Any:
+        """Sparse, of items by values."""
+        from scipy.sparse import csr_array
+
+        return csr_array((np.ones(len(self.rows), bool), (self.rows, self.codes)), (self.size, len(self.values)))
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -119,7 +126,12 @@ def detail_named(details: Mapping[str, Detail], name: str) -> Detail:
 def matching_all(details: Mapping[str, Detail], filters: Mapping[str, Wanted], size: int) -> np.ndarray:
     mask = np.ones(size, bool)
     for name, wanted in filters.items():
-        mask &= detail_named(details, name).matching(wanted)
+        detail = detail_named(details, name)
+        if isinstance(wanted, list) and (unknown := [value for value in wanted if value not in detail.values]):
+            raise EmbedxError(
+                f"No item has {quoted(name)} {quoted(str(unknown[0]))}. Choose from {listing(detail.values)}."
+            )
+        mask &= detail.matching(wanted)
     return mask
 
 

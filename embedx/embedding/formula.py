@@ -11,6 +11,30 @@ MAX_SIGNS = 40
 _SIGN = re.compile(r'"[^"]*"|(?P<sign>[-+−–])')
 
 
+def analogy(a: str, b: str, c: str) -> Terms:
+    return (-1, a), (1, b), (1, c)
+
+
+def written(terms: Terms) -> str:
+    """A formula that reads as these terms."""
+    first, *rest = (
+        (sign, f'"{item}"' if _SIGN.search(item) else item) for sign, item in sorted(terms, key=lambda t: -t[0])
+    )
+    return " ".join([first[1], *(f"{'+' if sign > 0 else '-'} {item}" for sign, item in rest)])
+
+
+def _proportion(query: str, is_item: Callable[[str], bool]) -> Terms | None:
+    """`paris : france :: delhi : ?`, where items may hold colons too."""
+    pair, marked, rest = query.partition("::")
+    cuts = [at for at, letter in enumerate(pair) if letter == ":"][:MAX_SIGNS]
+    third = rest.strip() if is_item(rest.strip()) else re.sub(r"\s*:\s*\??$", "", rest.strip())
+    if not (marked and cuts and third):
+        return None
+    cuts.sort(key=lambda at: pair[at - 1 : at + 2] != " : ")
+    readings = [(pair[:at].strip(), pair[at + 1 :].strip()) for at in cuts]
+    return analogy(*max(readings, key=lambda both: sum(map(is_item, both))), third)
+
+
 def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
     """The reading with the fewest terms, all of them items. Double quotes hold an item together.
 
@@ -22,6 +46,8 @@ def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
         raise EmbedxError("The query is empty. Type an item, or a formula such as king - man + woman.")
     if is_item(query):
         return ((1, query),)
+    if proportion := _proportion(query, is_item):
+        return proportion
     signs = [match.start() for match in _SIGN.finditer(query) if match["sign"]]
     if "+" not in query:  # then a hyphen inside a word, as in well-known, is no minus
         signs = [at for at in signs if " " in query[max(at - 1, 0) : at + 2]]

@@ -1,7 +1,7 @@
 """A trained embedding, and the questions that it answers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from embedx.corpus.cleaning import Cleaning, words_of
+from embedx import arrays
+from embedx.corpus.cleaning import words_of
 from embedx.embedding import formula
 from embedx.embedding.parts import Parts
 from embedx.embedding.tagged import Tagged, read_label
-from embedx.embedding.vocabulary import Vocabulary, typed
+from embedx.embedding.vocabulary import RARE, Vocabulary, typed
 from embedx.errors import EmbedxError, listing, quoted
 
 if TYPE_CHECKING:
-    from embedx.embedding.details import Detail
+    from embedx.embedding.details import Detail, Wanted
 
 
 class Neighbor(NamedTuple):
@@ -75,7 +76,9 @@ class Model:
         """
         if self.parts and self.vocabulary.lookup(item) is None:
             if self.parts.cleaning:
-                return self._document(self.parts, self.parts.cleaning, item)
+                if (vector := self.document(item)) is None:
+                    raise EmbedxError(f"This model knows none of the words in {quoted(item)}. Try other words.")
+                return vector
             if self.parts.ngrams and self.vocabulary.words:
                 composed = self.parts.compose(self.parts.ngrams.of([self.vocabulary.as_word(typed(item))])[1])
                 if composed is not None:
@@ -96,13 +99,11 @@ class Model:
             )
         return vector
 
-    @staticmethod
-    def _document(parts: Parts, cleaning: Cleaning, text: str) -> np.ndarray:
-        words, counts = np.unique(np.array(words_of(text, cleaning), object), return_counts=True)
-        vector = parts.compose(words, 1 + np.log(counts))
-        if vector is None:
-            raise EmbedxError(f"This model knows none of the words in {quoted(text)}. Try other words.")
-        return vector
+    def document(self, text: str) -> np.ndarray | None:
+        """In a model of documents, the vector of any text; None if it knows none of its words."""
+        assert self.parts and self.parts.cleaning
+        words, counts = np.unique(np.array(words_of(text, self.parts.cleaning), object), return_counts=True)
+        return self.parts.compose(words, 1 + np.log(counts))
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of a typed sentence that a model of documents has to ignore."""
@@ -125,42 +126,75 @@ class Model:
     def _tagged(self, text: str) -> Tagged | None:
         return read_label(typed(text)) if self.vocabulary.parts is not None else None
 
-    def _knows(self, text: str) -> bool:
+    def knows(self, text: str) -> bool:
         tagged = self._tagged(text)
         return self.vocabulary.lookup(text) is not None or bool(tagged and not self._unknown_parts(tagged.parts))
 
     def terms(self, query: str) -> formula.Terms:
         if self.of_documents and query.strip():
             return ((1, query.strip()),)
-        return formula.parse(query, self._knows)
+        return formula.parse(query, self.knows)
 
-    def neighbors(self, query: str, k: int = 10) -> list[Neighbor]:
-        """The `k` items nearest by cosine to an item, or to a formula such as `king - man + woman`."""
-        return self._answer(self.terms(str(query)), k)  # 3 means the ID "3", never row 3
+    def direction(self, query: str | formula.Terms) -> np.ndarray:
+        """The unit vector of an item or a formula. The terms count equally, whatever the length of their vectors."""
+        terms = query if isinstance(query, tuple) else self.terms(str(query))  # 3 means the ID "3", never row 3
+        return _aimed(np.sum([sign * unit(self.vector(item)) for sign, item in terms], axis=0))
 
-    def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[Neighbor]:
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine between two items or formulas."""
+        return float(self.direction(first) @ self.direction(second))
+
+    def neighbors(self, query: str, k: int = 10, where: "Mapping[str, Wanted] | None" = None) -> list[Neighbor]:
+        """The `k` items nearest by cosine to an item, or to a formula such as `king - man + woman`.
+
+        `where` limits them by details, as in `{"grade": ["7"]}`.
+        """
+        return self._answer(self.terms(str(query)), k, where)
+
+    def analogy(
+        self, a: str, b: str, c: str, k: int = 10, where: "Mapping[str, Wanted] | None" = None
+    ) -> list[Neighbor]:
         """`a` is to `b` as `c` is to what?"""
-        return self._answer(((-1, str(a)), (1, str(b)), (1, str(c))), k)
+        return self._answer(formula.analogy(str(a), str(b), str(c)), k, where)
 
-    def _answer(self, terms: formula.Terms, k: int) -> list[Neighbor]:
-        """The terms count equally, whatever the length of their vectors, and are left out of the answer."""
-        target = np.sum([sign * unit(self.vector(item)) for sign, item in terms], axis=0)
-        asked = {self.vocabulary.lookup(item) for _, item in terms}
-        return self.nearest(target, k, [row for row in asked if row is not None])
+    def _answer(self, terms: formula.Terms, k: int, where: "Mapping[str, Wanted] | None") -> list[Neighbor]:
+        """The terms are left out of the answer."""
+        asked, among = {self.vocabulary.lookup(item) for _, item in terms}, None
+        if where:
+            from embedx.embedding.details import matching_all
 
-    def nearest(self, target: np.ndarray, k: int = 10, without: list[int] | None = None) -> list[Neighbor]:
-        """The `k` items nearest to a vector, apart from the rows `without`."""
+            among = matching_all(self.details, where, len(self))
+        return self.nearest(self.direction(terms), k, [row for row in asked if row is not None], among)
+
+    def cosines(self, target: np.ndarray) -> np.ndarray:
+        """Between a vector and every item."""
+        cosines = self.vectors @ _aimed(target)
+        cosines /= self._lengths
+        return cosines
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return lengths(self.vectors)
+
+    def nearest(
+        self, target: np.ndarray, k: int = 10, without: list[int] | None = None, among: np.ndarray | None = None
+    ) -> list[Neighbor]:
+        """The `k` items nearest to a vector, apart from the rows `without`, and within the mask `among`."""
         if k < 1:
             raise EmbedxError(f"The number of neighbors is {k}; it must be at least 1.")
-        if np.linalg.norm(target) < 1e-6:
-            raise EmbedxError("This query has no direction: its terms cancel out, or nothing was learned of it.")
-        similarities = self.unit_vectors @ unit(target)
-        similarities[without or []] = -np.inf
-        k = min(k, len(self) - len(without or []))
-        best = np.argpartition(-similarities, k - 1)[:k]
-        best = best[np.lexsort((best, -similarities[best]))]
-        names, uncertain = self.vocabulary.names, self.vocabulary.uncertain
-        return [Neighbor(self.items[i], float(similarities[i]), names[i], bool(uncertain[i]), i) for i in best.tolist()]
+        cosines = self.cosines(target) if among is None else np.where(among, self.cosines(target), -np.inf)
+        cosines[without or []] = -np.inf
+        vocabulary, best = self.vocabulary, [row for row in arrays.largest(cosines, k).tolist() if cosines[row] > -2]
+        return [
+            Neighbor(
+                vocabulary.column[i].as_py(),
+                float(cosines[i]),
+                vocabulary.name(i),
+                bool(vocabulary.support[i] < RARE),
+                i,
+            )
+            for i in best
+        ]
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder)
@@ -173,10 +207,21 @@ class Model:
     def load(cls, folder: Path) -> "Model":
         described = json.loads((folder / "model.json").read_text("utf-8"))
         parts = Parts.load(folder) if described["parts"] else None
-        return cls(Vocabulary.load(folder), np.load(folder / "vectors.npy"), parts, described["origin"])
+        vectors = np.asarray(np.load(folder / "vectors.npy", "c"))  # mapped, so that processes share one copy
+        return cls(Vocabulary.load(folder), vectors, parts, described["origin"])
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    """Along the last axis, and never quite 0."""
+    return np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), np.float32(1e-30))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length 1 along the last axis; a zero vector stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    return (vectors / np.maximum(lengths, np.float32(1e-30))).astype(np.float32, copy=False)
+    return (vectors / lengths(vectors)[..., None]).astype(np.float32, copy=False)
+
+
+def _aimed(target: np.ndarray) -> np.ndarray:
+    if lengths(target) < 1e-6:
+        raise EmbedxError("This query has no direction: its terms cancel out, or nothing was learned of it.")
+    return unit(target)

@@ -21,6 +21,12 @@ class Ngrams:
     longest: int
     buckets: int
 
+    def spelled(self, word: str) -> list[str]:
+        """One word's n-grams, in the order in which `of` gives them."""
+        marked = f"<{word}>"
+        sizes = range(self.shortest, self.longest + 1)
+        return [marked[at : at + n] for n in sizes for at in range(n == 1, len(marked) - n + (n > 1))]
+
     def of(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Two arrays with an entry for each n-gram: the index of its word, and its bucket."""
         data = np.frombuffer("".join(f"<{word}>" for word in words).encode(), np.int8)

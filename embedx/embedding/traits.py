@@ -38,10 +38,7 @@ class Traits:
         """A sparse matrix of items by traits."""
         from scipy import sparse
 
-        blocks = [
-            sparse.csr_array((np.ones(len(d.rows), bool), (d.rows, d.codes)), (d.size, len(d.values)))
-            for d in self.details
-        ]
+        blocks = [detail.matrix for detail in self.details]
         return sparse.hstack([sparse.csr_array((len(self.model), 0), dtype=bool), *blocks], "csr")
 
     @cached_property

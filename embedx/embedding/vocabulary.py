@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -73,6 +74,9 @@ class Vocabulary:
             for i, (item, name) in enumerate(zip(self.items, given, strict=True))
         ]
 
+    def name(self, row: int) -> str:
+        return self.names[row] if self.label else self.column[row].as_py()
+
     @cached_property
     def keys(self) -> list[str]:
         """The items spelled without spaces and still distinct, for fastText and the word2vec formats."""
@@ -97,7 +101,16 @@ class Vocabulary:
     @cached_property
     def _folded(self) -> list[pa.Array]:
         columns = [self.column, arrays.from_texts(self.names)] if self.label else [self.column]
-        return [pc.utf8_lower(column) for column in columns]
+        return [pc.utf8_lower(columns[0]), *map(_loose, columns[1:])]
+
+    @cached_property
+    def _spellings(self) -> list[list[str]]:
+        return [column.to_pylist() for column in self._folded]
+
+    def _needles(self, text: str) -> list[tuple[pa.Array, str]]:
+        """Each column that is searched, with the text folded as that column is."""
+        folded = [text.lower(), _loose(arrays.from_texts([text]))[0].as_py()]
+        return list(zip(self._folded, folded, strict=False))
 
     def head(self, size: int) -> "Vocabulary":
         details = {name: values[:size] for name, values in self.details.items()}
@@ -111,13 +124,19 @@ class Vocabulary:
         lengths = arrays.to_numpy(self.parts.value_lengths())
         return names, np.repeat(np.arange(len(self), dtype=np.int32), lengths), numbers.astype(np.int32)
 
+    def rows_of(self, items: Iterable[str]) -> list[int]:
+        """Of those that are known, spelled exactly."""
+        return [self._rows[item] for item in items if item in self._rows]
+
     def lookup(self, text: str) -> int | None:
-        """The row with this ID or name. Case matters only where it tells two items apart."""
+        """The row with this ID or name. Case, and a name's colons and commas, matter only where they tell two apart."""
         row = self._rows.get(text, self._rows.get(typed(text), self._named_rows.get(typed(text))))
         text = typed(text)
         if row is not None or self.words:
             return self._rows.get(self.as_word(text)) if row is None else row
-        alike = {i for column in self._folded for i in _where(pc.equal(column, arrays.from_texts([text.lower()])[0]))}
+        alike = {
+            i for column, own in self._needles(text) for i in _where(pc.equal(column, arrays.from_texts([own])[0]))
+        }
         return alike.pop() if len(alike) == 1 else None
 
     def as_word(self, text: str) -> str:
@@ -134,19 +153,19 @@ class Vocabulary:
         if self.label and (shared := _where(pc.equal(self.details[self.label], arrays.from_texts([typed(text)])[0]))):
             choices = listing([self.names[i] for i in shared], "or", most=5)
             raise EmbedxError(f"Several items are named {quoted(text)}. Choose {choices}.")
-        raise UnknownItemError(text, [self.names[i] for i in self.search(text, 5)])
+        raise UnknownItemError(text, [self.name(i) for i in self.search(text, 5)])
 
-    def search(self, text: str, most: int) -> list[int]:
+    def search(self, text: str, most: int, close: bool = True) -> list[int]:
         """The commonest rows whose name or ID starts with the text or contains it, then close spellings."""
-        text = typed(text).lower()
+        needles = self._needles(typed(text))
         tests = (pc.starts_with, pc.match_substring)
-        found = [i for test in tests for column in self._folded for i in _where(test(column, text), most)]
-        if len(set(found)) < most:
+        found = [i for test in tests for column, own in needles for i in _where(test(column, own), most)]
+        if close and len(set(found)) < most:
             from rapidfuzz import fuzz, process
 
-            for column in self._folded:
-                close = process.extract(text, column.to_pylist(), scorer=fuzz.ratio, limit=most, score_cutoff=65)
-                found += [i for *_, i in close]
+            for spellings, (_, own) in zip(self._spellings, needles, strict=True):
+                alike = process.extract(own, spellings, scorer=fuzz.ratio, limit=most, score_cutoff=65)
+                found += [i for *_, i in alike]
         return list(dict.fromkeys(found))[:most]
 
     def save(self, folder: Path) -> None:
@@ -180,6 +199,11 @@ def typed(text: str) -> str:
 
 def spelled(item: str) -> str:
     return _SPACE.sub("_", item)
+
+
+def _loose(names: pa.Array) -> pa.Array:
+    """So that "add numbers" finds "Add: numbers"."""
+    return pc.replace_substring_regex(pc.utf8_lower(names), r"[:,;]*\s+", " ")
 
 
 def _where(mask: pa.Array, most: int | None = None) -> list[int]:

@@ -33,13 +33,22 @@ def scored_neighbors(points: int) -> int:
     return int(np.clip(points // 4, 1, 15))
 
 
-def project(points: np.ndarray, graph: Graph, settings: MapSettings, progress: Progress = silent) -> Layout:
+def project(
+    points: np.ndarray,
+    graph: Graph,
+    settings: MapSettings,
+    progress: Progress = silent,
+    start: np.ndarray | None = None,
+) -> Layout:
+    """t-SNE and UMAP begin from `start`, or else from PCA."""
     layout = pca(points, settings.dims)
     if settings.method != "pca" and len(points) >= FEWEST_POINTS and layout.coordinates.any():
         label = f"Arranging the map with {METHODS[settings.method]}"
         progress(Step(label, 0))
         arrange = _tsne if settings.method == "tsne" else _umap
-        coordinates = arrange(graph, layout.coordinates, settings, lambda done: progress(Step(label, done)))
+        coordinates = arrange(
+            graph, layout.coordinates if start is None else start, settings, lambda done: progress(Step(label, done))
+        )
         layout = Layout(np.asarray(coordinates, np.float32), settings.method, None)
     return layout._replace(kept=kept_share(layout.coordinates, graph))
 

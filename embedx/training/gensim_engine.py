@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
@@ -14,6 +13,7 @@ from embedx.embedding.model import Model
 from embedx.embedding.parts import Ngrams
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.progress import Progress, Step
+from embedx.training.calls import gensim_arguments
 from embedx.training.settings import Settings
 from embedx.training.spelling import spell
 
@@ -54,18 +54,7 @@ def fit(corpus: Corpus, vocabulary: Vocabulary, settings: Settings, scratch: Pat
 
 
 def _trainer(settings: Settings, ngrams: Ngrams | None) -> Word2Vec:
-    shared: dict[str, Any] = {
-        "sg": settings.model == "skipgram",
-        "vector_size": settings.dim,
-        "window": settings.window,
-        "min_count": 1,
-        "alpha": settings.lr,
-        "hs": settings.loss == "hs",
-        "negative": settings.negative if settings.loss == "ns" else 0,
-        "sample": settings.sample,
-        "seed": settings.seed,
-        "workers": settings.threads,
-    }
+    shared = gensim_arguments(settings) | {"min_count": 1}
     if ngrams:
         return FastText(min_n=ngrams.shortest, max_n=ngrams.longest, bucket=ngrams.buckets, **shared)
     return Word2Vec(**shared)

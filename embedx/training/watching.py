@@ -11,7 +11,7 @@ from embedx.embedding.vocabulary import Vocabulary
 
 def telling_items(vocabulary: Vocabulary, most: int = 3) -> list[str]:
     """Common items, but not the commonest words: those are little ones, whose neighbors say nothing."""
-    names = vocabulary.names[:2000]
+    names = [vocabulary.name(row) for row in range(min(len(vocabulary), 2000))]
     if vocabulary.words:
         names = [word for word in names[len(names) // 20 :] if len(word) > 5] or names
     return names[: 10 * most : 10] if len(names) >= 10 * most else names[:most]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
@@ -49,11 +50,36 @@ def watch(job: Job, details: Callable[[Job], None] | None = None, every: float =
     live()
 
 
+def follow(
+    task: str,
+    title: str,
+    lane: str,
+    arguments: dict[str, Any],
+    details: Callable[[Job], None] | None = None,
+    ask: str = "",
+) -> Job | None:
+    """Start a job, or with `ask` offer a button that does, and show how it goes. One that stopped is offered again."""
+    jobs = state.jobs()
+    job = jobs.latest(task, arguments)
+    if job and job.status in ("failed", "cancelled"):
+        ask = f"Start {title} again"
+        if job.status == "failed":
+            show_error(job.message)
+    if not (job and job.active):
+        place = st.empty()
+        if ask and not place.button(ask, key=f"start_{task}_{arguments}"):
+            return None
+        place.empty()
+        job = jobs.submit(task, title, lane, **arguments)
+    watch(job, details)
+    return job
+
+
 def watch_training() -> None:
     """Trainings under way, for the sidebar; one that ended since the last look is announced."""
     watched = st.session_state.setdefault("watched", set())
     for job in state.jobs().all():
-        if job.lane == "training" and job.active:
+        if job.makes_model and job.active:
             watched.add(job.id)
             st.caption(plain(job.title))
             watch(job, every=1)

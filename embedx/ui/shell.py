@@ -10,10 +10,10 @@ from embedx.ui.progress import watch_training
 from embedx.ui.text import errors_shown
 
 
-def run(pages: list[Any]) -> None:
+def run(pages: dict[str, list[Any]]) -> None:
     # Before the navigation, or the browser fetches the page's icon from Google for its tab.
     st.set_page_config(page_icon=asset("icon.svg"), layout="wide")
-    page = st.navigation(pages)
+    page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · embedx")
     st.html(f"<style>{asset('style.css')}</style>")
     st.logo(asset("logo.svg"), size="large", icon_image=asset("icon.svg"))

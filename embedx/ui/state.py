@@ -10,6 +10,7 @@ from embedx.workspace.store import Workspace
 
 if TYPE_CHECKING:
     from embedx.embedding.model import Model
+    from embedx.workspace.findings import Findings
 
 
 def workspace() -> Workspace:
@@ -67,7 +68,7 @@ def open_model(entry: Entry, page: str = "map") -> NoReturn:
     st.switch_page(f"pages/{page}.py")
 
 
-@st.cache_resource(max_entries=4, show_spinner=False)
+@st.cache_resource(max_entries=8, show_spinner=False)
 def _load(folder: str, _entry: Entry) -> "Model":
     return Workspace().model(_entry)
 
@@ -82,6 +83,12 @@ def require_model() -> tuple[Entry, "Model"]:
     if entry is None:
         nothing_yet("There is no model yet. Open an example, or train one on your own file.")
     return entry, load(entry)
+
+
+def require_findings() -> "Findings":
+    from embedx.workspace.findings import Findings
+
+    return Findings(workspace(), *require_model())
 
 
 def require_dataset() -> Entry:

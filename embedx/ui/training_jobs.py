@@ -16,7 +16,7 @@ from embedx.workspace.shelf import Entry
 
 def show_trainings() -> bool:
     """Returns whether a training or its result needs the user's attention more than the form does."""
-    trainings = [job for job in state.jobs().all() if job.lane == "training"]
+    trainings = [job for job in state.jobs().all() if job.makes_model]
     active = [job for job in trainings if job.active]
     for job in active:
         with st.container(border=True):

@@ -3,9 +3,9 @@
 import codecs
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar, Union
 
 import streamlit as st
 
@@ -17,6 +17,10 @@ from embedx.workspace.shelf import MAX_NAME, Entry, Shelf
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Numbers = Union["pa.Table", Callable[[], "pa.Table"]]
+T = TypeVar("T")
+_LISTED = 5000
 
 
 def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
@@ -37,6 +41,14 @@ def option_input(settings: Any, name: str, key: str, **more: Any) -> Any:
     return st.number_input(option.title, value=value, **limits, **common)
 
 
+def lazy_tabs(key: str, tabs: Mapping[str, Callable[[T], None]], subject: T) -> None:
+    """Only the open tab is worked out."""
+    for tab, show in zip(st.tabs(list(tabs), key=key, on_change="rerun"), tabs.values(), strict=True):
+        if tab.open:
+            with tab, errors_shown():
+                show(subject)
+
+
 def download(label: str, file_name: str, write: Callable[[IO[bytes]], object], **more: Any) -> None:
     """The file is made only when the button is clicked."""
 
@@ -51,8 +63,17 @@ def download(label: str, file_name: str, write: Callable[[IO[bytes]], object], *
     st.download_button(label, content, safe_name, on_click="ignore", icon=":material/download:", **more)
 
 
-def download_table(label: str, file_name: str, table: "pa.Table | Callable[[], pa.Table]", **more: Any) -> None:
+def download_table(label: str, file_name: str, table: Numbers, **more: Any) -> None:
     download(label, f"{file_name}.csv", lambda file: write_csv(table() if callable(table) else table, file), **more)
+
+
+def show_table(table: "pa.Table", file_name: str, caption: str = "", **more: Any) -> None:
+    """With its download. A very long one is shown in part."""
+    st.dataframe(table[:_LISTED], hide_index=True, placeholder="", **more)
+    cut = f" The first {_LISTED:,} of {len(table):,} are listed; the download has them all." * (len(table) > _LISTED)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(caption + cut, width="stretch")
+        download_table("Download this table", file_name, table, type="tertiary", key=f"table_{file_name}")
 
 
 def download_vectors(entry: Entry) -> None:

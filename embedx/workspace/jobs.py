@@ -47,6 +47,10 @@ class Job:
         return self.folder.name
 
     @property
+    def makes_model(self) -> bool:
+        return self.task in ("train", "example")
+
+    @property
     def active(self) -> bool:
         return self.status in ("waiting", "running")
 
@@ -84,6 +88,10 @@ class Jobs:
         return sorted(
             filter(None, (self.get(folder.name) for folder in self.folder.iterdir())), key=lambda j: j.created
         )
+
+    def latest(self, task: str, arguments: dict[str, Any]) -> Job | None:
+        wanted = task, json.loads(json.dumps(arguments))
+        return next((job for job in reversed(self.all()) if (job.task, job.arguments) == wanted), None)
 
     def submit(self, task: str, title: str, lane: str, **arguments: Any) -> Job:
         """Start a task of `embedx.workspace.worker`, unless the very same one is under way."""

@@ -49,13 +49,32 @@ def _map(workspace: Workspace, progress: Progress, model: str, settings: dict, o
     return entry
 
 
+def _refit(workspace: Workspace, progress: Progress, model: str) -> None:
+    from embedx.workspace.findings import Findings
+
+    Findings.named(workspace, model).refit(progress)
+
+
+def _neighbors(workspace: Workspace, progress: Progress, model: str, k: int) -> None:
+    from embedx.workspace.findings import Findings
+
+    Findings.named(workspace, model).all_neighbors(k, progress)
+
+
 def _warm(workspace: Workspace, progress: Progress) -> None:
     from embedx.workspace.warming import warm_up
 
     warm_up(workspace)
 
 
-TASKS: dict[str, Callable[..., Entry | None]] = {"train": _train, "example": _example, "map": _map, "warm": _warm}
+TASKS: dict[str, Callable[..., Entry | None]] = {
+    "train": _train,
+    "example": _example,
+    "map": _map,
+    "refit": _refit,
+    "neighbors": _neighbors,
+    "warm": _warm,
+}
 
 
 class _Reporter:

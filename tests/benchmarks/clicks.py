@@ -81,6 +81,7 @@ if __name__ == "__main__":
             with serving(scratch, script=Path(__file__).with_name("plain_map.py")) as (port, _):
                 plain = time_clicks(browser, f"http://127.0.0.1:{port}/", ".nsewdrag", ".textpoint text")
             print(
-                f"| {size:,} | {ours[0]:.2f} / {plain[0]:.2f} | {plain[0] / ours[0]:.0f}x | {ours[1]:.1f} / {plain[1]:,.0f} |",
+                f"| {size:,} | {ours[0]:.3f} / {plain[0]:.2f} | {plain[0] / ours[0]:.0f}x "
+                f"| {ours[1]:.1f} / {plain[1]:,.0f} |",
                 flush=True,
             )

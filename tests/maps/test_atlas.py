@@ -41,7 +41,7 @@ def purity(atlas):
 
 def test_clusters_are_the_topics_and_take_their_names(atlas_of):
     atlas = atlas_of()
-    assert purity(atlas) == 1 and sorted(atlas.stored_clusters()[0].values) == [f"topic {i}" for i in range(6)]
+    assert purity(atlas) == 1 and sorted(atlas.clusters(MapSettings())[0].values) == [f"topic {i}" for i in range(6)]
     assert purity(atlas_of(shuffled=True)) < 0.6
 
 
@@ -65,7 +65,7 @@ def test_one_graph_serves_every_method_and_the_clusters(atlas_of):
 def test_a_damaged_map_is_made_again(atlas_of):
     atlas = atlas_of()
     before = atlas.layout(MapSettings())
-    for path in atlas.folder.glob("*.npz"):
+    for path in atlas.cache.folder.glob("*.npz"):
         path.write_bytes(path.read_bytes()[:200])
     assert (atlas.layout(MapSettings()).coordinates == before.coordinates).all()
 

@@ -1,0 +1,70 @@
+"""How models of the same items differ."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from embedx.embedding.model import Model, unit
+from embedx.errors import EmbedxError
+from embedx.evaluation.agreement import neighbors_counted
+from embedx.maps.graph import neighbor_graph, shared_neighbors
+from embedx.maps.projection import neighbors_needed, project
+from embedx.maps.settings import MapSettings
+
+MOST_COMPARED = 5000
+MOST_MAPPED = 1500
+
+
+def common_rows(first: Model, second: Model, most: int) -> np.ndarray:
+    """The first model's commonest items that both know: their rows in each, as two rows."""
+    theirs = {item: row for row, item in enumerate(second.items)}
+    pairs = ((row, theirs[item]) for row, item in enumerate(first.items) if item in theirs)
+    rows = np.array([pair for pair, _ in zip(pairs, range(most), strict=False)])
+    if len(rows) < 4:
+        raise EmbedxError("These two models have hardly any items in common. Choose models of the same data.")
+    return rows.T
+
+
+class Change(NamedTuple):
+    """Neighbors are sought among the compared items only, and are given as places in `rows`."""
+
+    rows: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+    kept: np.ndarray  # each item's share of neighbors
+    kept_by_seed: np.ndarray | None  # the same for the first model and its twin
+
+    def most_changed(self) -> np.ndarray:
+        """Those that lost most beyond what another seed loses them, the commonest first among equals."""
+        return np.argsort(
+            np.round(self.kept - (0 if self.kept_by_seed is None else self.kept_by_seed), 6), kind="stable"
+        )
+
+
+def change(first: Model, second: Model, twin: np.ndarray | None) -> Change:
+    """`twin` holds the vectors of the first model's first rows, from a training that differed only in its seed."""
+    rows = common_rows(first, second, MOST_COMPARED)
+    if twin is not None and (covered := rows[0] < len(twin)).mean() > 0.5:
+        rows = rows[:, covered]
+    before, after = nearest_among(first.vectors[rows[0]]), nearest_among(second.vectors[rows[1]])
+    by_seed = (
+        shared_neighbors(before, nearest_among(twin[rows[0]])) if twin is not None and rows[0, -1] < len(twin) else None
+    )
+    return Change(rows, before, after, shared_neighbors(before, after), by_seed)
+
+
+def nearest_among(vectors: np.ndarray) -> np.ndarray:
+    return neighbor_graph(unit(vectors.astype(np.float32)), neighbors_counted(len(vectors))).indices
+
+
+def aligned_maps(vectors: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """t-SNE maps of the same items. Each later one starts from the first, and is then turned and scaled to match it."""
+    maps, settings = list[np.ndarray](), MapSettings()
+    for points in map(unit, vectors):
+        graph = neighbor_graph(points, neighbors_needed(settings))
+        flat = project(points, graph, settings, start=maps[0] if maps else None).coordinates
+        flat = (flat - flat.mean(axis=0)) / (flat.std(axis=0).mean() or 1)
+        left, _, right = np.linalg.svd(flat.T @ (maps[0] if maps else flat))
+        maps.append(flat @ left @ right)
+    return maps

@@ -1,0 +1,156 @@
+"""One number for each item: its place along the path that runs through the embedding, if there is one."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from embedx import arrays
+from embedx.corpus.corpus import Corpus
+from embedx.datasets.names import hinted
+from embedx.embedding.details import Detail
+from embedx.embedding.model import Model, unit
+from embedx.evaluation.agreement import neighbors_counted
+from embedx.evaluation.ranks import rank_correlation, ranks
+from embedx.training.settings import CORES
+
+FEWEST_ITEMS = 12
+STEADY = 0.75
+_CORE_ITEMS = 2500
+# How fast a link weakens with the rank of a neighbor, and the numbers of groups to try. A broad path, as in a school
+# where each teacher mixes chapters, needs the first; a thin one, as in a course that all follow, may need the second.
+_FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.5, 1.0, (88, 100, 112, 124)))
+_LOOSEST = 0.7
+_SAMPLE_TOKENS = 3_000_000
+
+
+class Progression(NamedTuple):
+    scores: np.ndarray  # from 0 to 1
+    steadiness: float  # the mean rank correlation between separate searches
+    problem: str | None  # why the scores are no order
+
+
+def progression(model: Model, corpus: Corpus | None = None) -> Progression:
+    """The scores come from the vectors alone, so which end is the start is arbitrary. The corpus only tests them."""
+    trusted = np.flatnonzero(~model.vocabulary.uncertain)
+    trusted = trusted if len(trusted) >= max(FEWEST_ITEMS, len(model) / 10) else np.arange(len(model))
+    core = trusted[:: len(trusted) // _CORE_ITEMS + 1]
+    points = model.unit_vectors[core]
+    if len(core) < FEWEST_ITEMS or not np.ptp(points, axis=0).any():
+        return Progression(np.zeros(len(model)), 0.0, f"it takes at least {FEWEST_ITEMS} different items to find one")
+    with ThreadPoolExecutor(CORES) as pool:
+        plain, centered = pool.map(_Neighborhoods, (points, unit(points - points.mean(axis=0))))
+        steadiness, places = -1.0, np.zeros(0)
+        for power, offset, sizes in _FAMILIES:
+            searches = pool.map(_Neighborhoods.order, [plain, centered] * 2, [power] * 4, [offset] * 4, sizes)
+            steadiness, places = max((steadiness, places), _consensus(np.array(list(searches))), key=lambda f: f[0])
+            if steadiness > 0.97:
+                break
+    scores = _spread(model, core, places, plain)
+    pairs = _seen_together(corpus, scores) if corpus else None
+    if pairs is None:
+        null = _Neighborhoods(unit(np.random.default_rng(0).permuted(points - points.mean(axis=0), axis=0)))
+        looseness = centered.gap(places) / null.gap(null.order(2, 2, 56))
+    else:
+        chance = np.abs(pairs[0] - np.random.default_rng(0).permutation(pairs[1])).mean()
+        looseness = np.abs(pairs[0] - pairs[1]).mean() / max(chance, 1e-9)
+    problems = {
+        "no line keeps items that go together much closer than chance would": looseness > _LOOSEST,
+        "the items fall into separate groups, with nothing to say which comes first": pairs is not None
+        and _islands(pairs, len(model)) > 3,
+        "separate searches for one disagree": steadiness < STEADY,
+    }
+    return Progression(scores, steadiness, next((text for text, applies in problems.items() if applies), None))
+
+
+def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The tokens of evenly spread sentences, with each one's position in its sentence and that sentence's length."""
+    chosen = np.arange(0, len(corpus), len(corpus.tokens) // _SAMPLE_TOKENS + 1)
+    starts, lengths = corpus.offsets[chosen], np.minimum(np.diff(corpus.offsets)[chosen], _SAMPLE_TOKENS)
+    places = arrays.runs(starts, lengths)[0]
+    return corpus.tokens[places], places - np.repeat(starts, lengths), np.repeat(lengths, lengths)
+
+
+def _seen_together(corpus: Corpus, scores: np.ndarray) -> np.ndarray | None:
+    """The scores of different items that follow each other in a sentence, in two rows."""
+    if corpus.method != "sentences":
+        return None
+    tokens, positions, _ = _sample(corpus)
+    pairs = np.array([tokens[:-1], tokens[1:]])[:, (positions[1:] > 0) & (tokens[:-1] != tokens[1:])]
+    pairs = pairs[:, pairs.max(axis=0) < len(scores)]
+    return scores[pairs] if pairs.size else None
+
+
+def _islands(pairs: np.ndarray, items: int) -> int:
+    """Into how many stretches the order falls, if it is cut wherever short steps across are no commoner than leaps."""
+    low, high = np.sort(np.round(pairs * (items - 1)).astype(int), axis=0)
+    reach = max(0.1, 3 / items)
+    short = high - low <= reach * items
+    crossing = np.cumsum(np.bincount(low[short], minlength=items) - np.bincount(high[short], minlength=items))
+    expected = np.sum(high - low > 0.3 * items) * (reach / 0.7) ** 2
+    cuts = np.flatnonzero(crossing <= 1.5 * expected)
+    return int(np.sum(np.diff([-1, *cuts]) >= 0.02 * items))
+
+
+class _Neighborhoods:
+    def __init__(self, points: np.ndarray) -> None:
+        from scipy.cluster.hierarchy import linkage
+        from scipy.spatial.distance import squareform
+
+        cosines = points @ points.T
+        np.fill_diagonal(cosines, -2)
+        nearest, rank = np.argsort(-cosines, axis=1), np.empty(cosines.shape, np.float32)
+        np.put_along_axis(rank, nearest, np.arange(len(points), dtype=np.float32), axis=1)
+        self.nearest = nearest[:, : neighbors_counted(len(points))].copy()
+        self.rank = np.maximum(rank, rank.T)  # a vague item that is near everything links nothing
+        self.tree = linkage(squareform(np.log1p(self.rank), checks=False), "ward")
+
+    def order(self, power: float, offset: float, groups: int) -> np.ndarray:
+        from scipy.cluster.hierarchy import fcluster
+
+        from embedx.evaluation.seriation import seriate
+
+        group = fcluster(self.tree, groups, "maxclust") - 1
+        member = np.eye(group.max() + 1, dtype=np.float32)[group]
+        links = member.T @ (self.rank + np.float32(offset)) ** np.float32(-power) @ member
+        return ranks(seriate(links, np.bincount(group), groups)[group]) if len(links) > 1 else np.zeros(len(group))
+
+    def gap(self, places: np.ndarray) -> float:
+        return float(np.abs(places[self.nearest] - places[:, None]).mean()) + 1e-9
+
+
+def _consensus(orders: np.ndarray) -> tuple[float, np.ndarray]:
+    """How well the others agree with the most typical order, and the mean of those that do."""
+    agreement = np.array([[rank_correlation(a, b) or 0 for b in orders] for a in orders])
+    typical = agreement[np.abs(agreement).sum(axis=1).argmax()]
+    return float(np.sort(np.abs(typical))[:-1].mean()), ranks(np.sign(typical) * (np.abs(typical) > 0.8) @ orders)
+
+
+def _spread(model: Model, core: np.ndarray, places: np.ndarray, near: _Neighborhoods) -> np.ndarray:
+    """Tell apart the items of a group by their neighbors, and give each other item the place of its nearest."""
+    import faiss
+
+    usual = np.median(places[near.nearest], axis=1)
+    places = np.where(np.abs(places - usual) > 0.25, usual, places)  # it was put in the wrong group
+    for _ in range(3):
+        places = places + np.clip(places[near.nearest] - places[:, None], -0.02, 0.02).mean(axis=1) / 2
+    scores, others = np.empty(len(model)), np.setdiff1d(np.arange(len(model)), core)
+    scores[core] = places
+    nearest = faiss.knn(model.unit_vectors[others], model.unit_vectors[core], 3, faiss.METRIC_INNER_PRODUCT)[1]
+    scores[others] = np.median(places[nearest], axis=1)
+    return ranks(scores)
+
+
+def level_of(model: Model) -> Detail | None:
+    """The detail that most likely holds teaching levels."""
+    ordered = [name for name, detail in model.details.items() if detail.ordered and len(detail.values) > 1]
+    names = hinted(ordered, "level") + hinted(ordered, "when")
+    names += [name for name in ordered if model.details[name].numbers is None]
+    return model.details[names[0]] if names else None
+
+
+def typical_positions(corpus: Corpus, items: int) -> np.ndarray:
+    """How far through its sequences each item comes on average, from 0 to 1. NaN if unknown."""
+    tokens, positions, lengths = _sample(corpus)
+    uses = np.bincount(tokens, minlength=items)[:items]
+    return np.bincount(tokens, (positions + 0.5) / lengths, items)[:items] / np.where(uses, uses, np.nan)
