@@ -58,3 +58,23 @@ def wait_for(condition, seconds=180):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
     return result
+
+
+def course_rows(students=80, items=150, seed=0, shuffled=False):
+    """CSV in which students work through one course, skipping some and swapping others. An item's ID is its place."""
+    random = np.random.default_rng(seed)
+    orders = [np.argsort(np.arange(items) + random.normal(0, 3, items)) for _ in range(students)]
+    done = np.array(
+        [(student, item) for student, order in enumerate(orders) for item in order if random.random() < 0.8]
+    )
+    if shuffled:
+        random.shuffle(done[:, 1])
+    return "student,exercise\n" + "".join(f"s{student},{item}\n" for student, item in done)
+
+
+def as_gensim(model):
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors(model.dimension)
+    vectors.add_vectors(model.items, model.vectors)
+    return vectors

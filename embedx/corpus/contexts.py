@@ -74,11 +74,11 @@ def _beside(corpus: Corpus, places: np.ndarray, holders: np.ndarray, window: int
 def _passages(corpus: Corpus, places: list[np.ndarray], holders: list[np.ndarray], merit: np.ndarray) -> list[Passage]:
     """Two with both items, if there are any, and for each item those richest in the contexts that they share."""
     passages: list[Passage] = []
-    after = np.minimum(np.searchsorted(places[1], places[0] - _REACH), len(places[1]) - 1)
-    close = (holders[1][after] == holders[0]) & (corpus.unordered | (abs(places[1][after] - places[0]) <= _REACH))
+    reach = 10**9 if corpus.unordered else _REACH
+    close = np.diff(np.searchsorted(places[1], _spans(corpus, places[0], holders[0], reach)), axis=0)[0] > 0
     for which, chosen in ((0, close), (0, ~close), (1, ~np.isin(holders[1], holders[0][close]))):
         own, sentences = places[which][chosen][:2000], holders[which][chosen][:2000]
-        starts, ends = _spans(corpus, own, sentences, 10**9 if corpus.unordered else _REACH)
+        starts, ends = _spans(corpus, own, sentences, reach)
         spans = [corpus.tokens[start:end] for start, end in zip(starts, ends, strict=True)]
         richness = [merit[np.unique(span)].sum() / (len(span) + 25) * (len(span) <= 60) for span in spans]
         room = len(passages) + 2

@@ -76,7 +76,7 @@ class Part(NamedTuple):
 
 
 def parts_of(model: Model, item: str) -> list[Part]:
-    """The n-grams or tags that an item's vector is the mean of. A known word has a part of its own as well."""
+    """The n-grams or tags that an item's vector is the mean of. A known item has a part of its own as well."""
     parts, vocabulary, row = model.parts, model.vocabulary, model.vocabulary.lookup(item)
     if parts is None or model.of_documents:
         return []
@@ -89,9 +89,9 @@ def parts_of(model: Model, item: str) -> list[Part]:
         keys = np.array(names, object)
     vectors = iter(parts.vectors[parts.lookup(keys)])
     found = [Part(name, next(vectors) if known else None) for name, known in zip(names, parts.has(keys), strict=True)]
-    if parts.ngrams and row is not None:
+    if row is not None:
         own = (len(found) + 1) * model.vectors[row] - sum(part.vector for part in found if part.vector is not None)
-        found.insert(0, Part(f"{word} (the whole word)", own))
+        found.insert(0, Part(f"{item} (as a whole)", own))
     return found
 
 

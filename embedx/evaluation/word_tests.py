@@ -23,7 +23,7 @@ def english_test(name: str) -> Analogies | RatedPairs:
 
 def english_scores(model: Model) -> dict[str, dict[str, Any]]:
     """Empty unless the model knows a fair part of the tests' words."""
-    if model.of_documents or (model.vocabulary.counted and not model.vocabulary.words):
+    if model.of_documents:
         return {}
     judge = Judge(model)
     if judge.score(english_test("WordSim-353"))["known"] < 35:

@@ -38,8 +38,8 @@ def test_from_an_upload_to_neighbors(visitor, write, workspace):
     visitor.click("Task 31")
     visitor.sees("Nearest to Task 31")
     visitor.click("Analogy", "tab")
-    for letter, item in zip("ABC", ["e1", "e11", "e2"], strict=True):
-        visitor.type(re.compile(f"^{letter}$"), item)
+    for label, item in zip([re.compile("^A$"), "is to B", "as C"], ["e1", "e11", "e2"], strict=True):
+        visitor.type(label, item)
     visitor.sees(re.compile(r"e1 is to e11 as e2 is to Task 1\d"))
 
 

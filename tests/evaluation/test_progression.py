@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import embedx
+from embedx.cli import main
+from embedx.datasets.school import simulate_school
+from embedx.evaluation.agreement import oddities
+from embedx.evaluation.ranks import rank_correlation
+from tests.helpers import course_rows, topic_rows
+
+
+@pytest.mark.parametrize("seed, window", [(1, 5), (2, 5), (3, 3), (4, 15)])
+def test_a_course_is_put_in_order_from_its_start(write, seed, window):
+    embedx.train(write(course_rows()), "m", item="exercise", group="student", seed=seed, window=window)
+    found = embedx.axis("m")
+    assert found.score.corr(found.item.astype(int), "spearman") > 0.95 and found.score.between(0, 1).all()
+
+
+@pytest.mark.parametrize(
+    "rows", [course_rows(shuffled=True), topic_rows(1000, 12)], ids=["shuffled", "separate topics"]
+)
+def test_data_without_an_order_is_said_to_have_none(write, tmp_path, capsys, rows):
+    embedx.train(write(rows), "m", item="exercise", group=rows.partition(",")[0])
+    assert main(["axis", "m", "--out", str(tmp_path / "a.csv")]) == 1
+    assert "shows no order" in capsys.readouterr().err and not (tmp_path / "a.csv").exists()
+
+
+def test_levels_set_only_the_direction(tmp_path):
+    answers, exercises, _ = simulate_school(tmp_path, 150_000)
+    table = pd.read_csv(exercises)
+    table.assign(countdown=-table.grade).to_csv(exercises, index=False)
+    model = embedx.train(answers, "m", item="exercise", group="student", order="time", join=exercises, on="exercise")
+    rising, falling = (embedx.axis("m", level=level).score for level in (None, "countdown"))
+    assert rank_correlation(rising.to_numpy(), model.details["grade"].amounts) > 0.9
+    assert np.allclose(rising, 1 - falling, atol=1e-6)
+    asked = model.neighbors("add numbers : subtract numbers :: add durations : ?")
+    assert asked == model.analogy("Add: numbers", "Subtract: numbers", "Add: durations")
+    assert any(answer.name.startswith("Subtract: durations") for answer in asked[:3])
+
+
+def test_a_misfiled_item_is_up_for_review(write):
+    model = embedx.train(
+        write(topic_rows().replace("Task 7,topic 0", "Task 7,topic 4")), "m", item="exercise", group="homework"
+    )
+    [odd] = oddities(model, model.details["part"])
+    assert (model.items[odd.row], odd.own, odd.usual) == ("e7", "topic 4", "topic 0")
+
+
+def test_rank_correlation_equals_scipys():
+    from scipy.stats import spearmanr
+
+    first, second = np.random.default_rng(0).integers(9, size=(2, 50)).astype(float)
+    assert rank_correlation(first, second) == pytest.approx(spearmanr(first, second)[0])
