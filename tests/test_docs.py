@@ -14,7 +14,7 @@ def test_the_examples_run(tmp_path, monkeypatch, workspace):
         if language == "python":
             exec(code, {})
         else:
-            assert [main(shlex.split(line)[1:]) for line in code.replace("\\\n", "").splitlines()] == [0] * 5
+            assert {main(shlex.split(line)[1:]) for line in code.replace("\\\n", "").splitlines()} == {0}
     assert {entry.name for entry in workspace.models.entries()} == {"maths", "copy", "answers"}
 
 

@@ -22,6 +22,7 @@ class Example:
     write: Callable[[Path, Progress], list[Path]]  # into a folder: the main file, then the one to join
     recipe: dict[str, Any] = field(default_factory=dict)
     join_on: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)  # in place of the preset's
     download_mb: float = 0
     query: str = ""
     analogy: tuple[str, str, str] = ("", "", "")
@@ -98,6 +99,8 @@ EXAMPLES = {
         _school,
         {"item": "exercise", "group": "student", "order": "time"},
         join_on="exercise",
+        # A whole class repeats each homework, whose accidents the usual rate would learn. One thread is repeatable.
+        settings={"lr": 0.01, "threads": 1},
         query="Subtract: durations",
         analogy=("Add: numbers", "Subtract: numbers", "Add: durations"),
     ),

@@ -1,6 +1,7 @@
 """One number for each item: its place along the path that runs through the embedding, if there is one."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ FEWEST_ITEMS = 12
 STEADY = 0.75
 _CORE_ITEMS = 2500
 # How fast a link weakens with the rank of a neighbor, and the numbers of groups to try. A broad path, as in a school
-# where each teacher mixes chapters, needs the first; a thin one, as in a course that all follow, may need the second.
-_FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.5, 1.0, (88, 100, 112, 124)))
+# where each teacher mixes chapters, needs the first; a thin one, as in a course that all follow, may need the others.
+_FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.0, 1.0, range(80, 128, 8)), (4.0, 1.0, range(84, 132, 8)))
 _LOOSEST = 0.7
 _SAMPLE_TOKENS = 3_000_000
 
@@ -31,23 +32,24 @@ class Progression(NamedTuple):
 
 
 def progression(model: Model, corpus: Corpus | None = None) -> Progression:
-    """The scores come from the vectors alone, so which end is the start is arbitrary. The corpus only tests them."""
+    """The scores come from the vectors alone, so which end is the start is arbitrary. The corpus only judges them."""
     trusted = np.flatnonzero(~model.vocabulary.uncertain)
     trusted = trusted if len(trusted) >= max(FEWEST_ITEMS, len(model) / 10) else np.arange(len(model))
     core = trusted[:: len(trusted) // _CORE_ITEMS + 1]
     points = model.unit_vectors[core]
     if len(core) < FEWEST_ITEMS or not np.ptp(points, axis=0).any():
         return Progression(np.zeros(len(model)), 0.0, f"it takes at least {FEWEST_ITEMS} different items to find one")
+    together = _seen_together(corpus, len(model)) if corpus else None
     with ThreadPoolExecutor(CORES) as pool:
         plain, centered = pool.map(_Neighborhoods, (points, unit(points - points.mean(axis=0))))
-        steadiness, places = -1.0, np.zeros(0)
+        orders = list[np.ndarray]()
         for power, offset, sizes in _FAMILIES:
-            searches = pool.map(_Neighborhoods.order, [plain, centered] * 2, [power] * 4, [offset] * 4, sizes)
-            steadiness, places = max((steadiness, places), _consensus(np.array(list(searches))), key=lambda f: f[0])
+            orders += pool.map(_Neighborhoods.order, cycle([plain, centered]), repeat(power), repeat(offset), sizes)
+            steadiness, places = _consensus(np.array(orders), _among(together, core))
             if steadiness > 0.97:
                 break
     scores = _spread(model, core, places, plain)
-    pairs = _seen_together(corpus, scores) if corpus else None
+    pairs = None if together is None else scores[together]
     if pairs is None:
         null = _Neighborhoods(unit(np.random.default_rng(0).permuted(points - points.mean(axis=0), axis=0)))
         looseness = centered.gap(places) / null.gap(null.order(2, 2, 56))
@@ -71,14 +73,20 @@ def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return corpus.tokens[places], places - np.repeat(starts, lengths), np.repeat(lengths, lengths)
 
 
-def _seen_together(corpus: Corpus, scores: np.ndarray) -> np.ndarray | None:
-    """The scores of different items that follow each other in a sentence, in two rows."""
+def _seen_together(corpus: Corpus, items: int) -> np.ndarray | None:
+    """Different items that follow each other in a sentence, in two rows."""
     if corpus.method != "sentences":
         return None
     tokens, positions, _ = _sample(corpus)
     pairs = np.array([tokens[:-1], tokens[1:]])[:, (positions[1:] > 0) & (tokens[:-1] != tokens[1:])]
-    pairs = pairs[:, pairs.max(axis=0) < len(scores)]
-    return scores[pairs] if pairs.size else None
+    pairs = pairs[:, pairs.max(axis=0) < items]
+    return pairs if pairs.size else None
+
+
+def _among(pairs: np.ndarray | None, core: np.ndarray) -> np.ndarray | None:
+    """The pairs within the core, as places in it."""
+    inside = None if pairs is None else pairs[:, np.isin(pairs, core).all(axis=0)]
+    return np.searchsorted(core, inside) if inside is not None and inside.size else None
 
 
 def _islands(pairs: np.ndarray, items: int) -> int:
@@ -119,11 +127,17 @@ class _Neighborhoods:
         return float(np.abs(places[self.nearest] - places[:, None]).mean()) + 1e-9
 
 
-def _consensus(orders: np.ndarray) -> tuple[float, np.ndarray]:
-    """How well the others agree with the most typical order, and the mean of those that do."""
+def _consensus(orders: np.ndarray, pairs: np.ndarray | None) -> tuple[float, np.ndarray]:
+    """The best order, averaged with those like it, and how well the three most like it agree.
+
+    The best keeps the pairs closest; without any, it is the most typical.
+    """
     agreement = np.array([[rank_correlation(a, b) or 0 for b in orders] for a in orders])
-    typical = agreement[np.abs(agreement).sum(axis=1).argmax()]
-    return float(np.sort(np.abs(typical))[:-1].mean()), ranks(np.sign(typical) * (np.abs(typical) > 0.8) @ orders)
+    if pairs is None:
+        best = agreement[np.abs(agreement).sum(axis=1).argmax()]
+    else:
+        best = agreement[np.argmin([np.abs(order[pairs[0]] - order[pairs[1]]).mean() for order in orders])]
+    return float(np.sort(np.abs(best))[-4:-1].mean()), ranks(np.sign(best) * (np.abs(best) > 0.9) @ orders)
 
 
 def _spread(model: Model, core: np.ndarray, places: np.ndarray, near: _Neighborhoods) -> np.ndarray:

@@ -1,16 +1,20 @@
 """Score a model on analogies and on rated pairs, by gensim's rules: without case, among the 300,000 commonest."""
 
+from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from embedx import arrays
 from embedx.embedding.model import Model
 from embedx.evaluation.answer_keys import Analogies, RatedPairs, read_test
 from embedx.evaluation.ranks import rank_correlation
 
 CONSIDERED = 300_000
+_MOST_COSINES = 12_000_000
 _ENGLISH = {"analogies": "questions-words.txt", "WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 
 
@@ -62,12 +66,8 @@ class Judge:
         """The baseline ignores A and B, and answers with the item nearest to C."""
         rows = self._rows(test.questions, 4)
         known, sections = (rows >= 0).all(axis=1), np.array(test.sections)
-        vectors, (a, b, c, d) = self.model.unit_vectors[:CONSIDERED], rows[known].T
         right, lazy = np.zeros((2, len(rows)), bool)
-        if known.any():
-            distinct, place = np.unique(c, return_inverse=True)
-            right[known] = self._answers(_nearest(vectors[b] - vectors[a] + vectors[c], vectors), rows[known]) == d
-            lazy[known] = self._answers(_nearest(vectors[distinct], vectors)[place], rows[known]) == d
+        right[known], lazy[known] = rows[known, 3] == self._answers(rows[known, :3]).T
 
         def tally(mask: np.ndarray) -> dict[str, Any]:
             counts = {"asked": mask, "known": known & mask, "right": right & mask, "lazy": lazy & mask}
@@ -76,14 +76,35 @@ class Judge:
         by_section = {name: tally(sections == name) for name in dict.fromkeys(test.sections)}
         return tally(np.ones(len(rows), bool)) | {"sections": by_section}
 
-    def _answers(self, candidates: np.ndarray, questions: np.ndarray) -> np.ndarray:
-        """The first candidate that is not in the question."""
-        candidates = self.spelling[candidates]
-        fresh = (candidates[:, :, None] != questions[:, None, :3]).all(axis=2)
-        return candidates[np.arange(len(candidates)), fresh.argmax(axis=1)]
+    def _answers(self, questions: np.ndarray) -> np.ndarray:
+        """For each A, B and C, the answer and the baseline's. A test's words recur, so each is compared only once."""
+        vectors, found = self.model.unit_vectors[:CONSIDERED], list[tuple[int, int]]()
+        for batch in _batches(questions.tolist(), max(_MOST_COSINES // len(vectors), 3)):
+            words = list({word for question in batch for word in question})
+            cosines = dict(zip(words, vectors[words] @ vectors.T, strict=True))
+            nearest = {c: self.spelling[arrays.largest(cosines[c], 8)].tolist() for c in {c for _, _, c in batch}}
+            for (a, b), own in groupby(batch, lambda question: question[:2]):
+                step = cosines[b] - cosines[a]
+                for *_, c in own:
+                    lazy = next((row for row in nearest[c] if row not in (a, b, c)), -1)
+                    found.append((self._best(step + cosines[c], (a, b, c)), lazy))
+        return np.array(found, int).reshape(-1, 2)
+
+    def _best(self, scores: np.ndarray, asked: tuple[int, ...]) -> int:
+        """Apart from the question's own words, in any case."""
+        for row in asked:
+            scores[row] = -np.inf
+        while self.spelling[best := scores.argmax()] in asked and scores[best] > -np.inf:
+            scores[best] = -np.inf
+        return self.spelling[best]
 
 
-def _nearest(queries: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    import faiss
-
-    return faiss.knn(queries, vectors, min(8, len(vectors)), faiss.METRIC_INNER_PRODUCT)[1]
+def _batches(questions: list[list[int]], most_words: int) -> Iterator[list[list[int]]]:
+    batch, words = list[list[int]](), set[int]()
+    for question in questions:
+        words.update(question)
+        if len(words) > most_words:
+            yield batch
+            batch, words = [], set(question)
+        batch.append(question)
+    yield batch

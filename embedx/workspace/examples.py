@@ -22,5 +22,5 @@ def train_example(workspace: Workspace, key: str, progress: Progress = silent) -
         if example.join_on:
             recipe = replace(recipe, join=Join(dataset.add_joined(others[0]), example.join_on, example.join_on))
     dataset.remember(recipe)
-    settings = choose_settings(dataset.corpus(recipe, progress))
+    settings = choose_settings(dataset.corpus(recipe, progress), **example.settings)
     return train_and_keep(dataset, recipe, settings, example.title, progress, example=key)[0]

@@ -7,6 +7,7 @@ from embedx.cli import main
 from embedx.datasets.school import simulate_school
 from embedx.evaluation.agreement import oddities
 from embedx.evaluation.ranks import rank_correlation
+from embedx.workspace.examples import train_example
 from tests.helpers import course_rows, topic_rows
 
 
@@ -34,9 +35,13 @@ def test_levels_set_only_the_direction(tmp_path):
     rising, falling = (embedx.axis("m", level=level).score for level in (None, "countdown"))
     assert rank_correlation(rising.to_numpy(), model.details["grade"].amounts) > 0.9
     assert np.allclose(rising, 1 - falling, atol=1e-6)
+
+
+def test_the_school_examples_analogy(workspace):
+    model = workspace.model(train_example(workspace, "school"))
     asked = model.neighbors("add numbers : subtract numbers :: add durations : ?")
     assert asked == model.analogy("Add: numbers", "Subtract: numbers", "Add: durations")
-    assert any(answer.name.startswith("Subtract: durations") for answer in asked[:3])
+    assert asked[0].name.startswith("Subtract: durations")
 
 
 def test_a_misfiled_item_is_up_for_review(write):
