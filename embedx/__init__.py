@@ -1,7 +1,19 @@
 """embedx: from your own file to a trained embedding that you can explore."""
 
-from embedx.api import axis, card, export, import_vectors, load, neighbors, project, train
+from embedx.api import axis, card, export, import_vectors, load, neighbors, project, tags, train
 from embedx.errors import EmbedxError
 from embedx.server import serve
 
-__all__ = ["EmbedxError", "axis", "card", "export", "import_vectors", "load", "neighbors", "project", "serve", "train"]
+__all__ = [
+    "EmbedxError",
+    "axis",
+    "card",
+    "export",
+    "import_vectors",
+    "load",
+    "neighbors",
+    "project",
+    "serve",
+    "tags",
+    "train",
+]

@@ -1,5 +1,6 @@
 """The Python API. Each function imports what it needs when called, so that `import embedx` is instant."""
 
+import dataclasses
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -7,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from embedx.errors import EmbedxError
+from embedx.errors import EmbedxError, quoted
 from embedx.files import replacing, write_csv, write_table
 from embedx.maps.settings import MOST_SHOWN, MapSettings
 from embedx.progress import Progress, Step, silent
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from embedx.corpus.arguments import Choices
+    from embedx.datasets.table import Table
     from embedx.embedding.details import Wanted
     from embedx.embedding.model import Model, Neighbor
     from embedx.evaluation.card import Card
@@ -55,15 +58,14 @@ def train(
     corrections, cleaning, chosen = take(options, Layout), take(options, Cleaning), take(options, Choices)
     choices = Choices(cleaning=Cleaning(**cleaning), **chosen)
     check_chosen(options)
-    if (join is None) != (choices.on is None):
-        raise EmbedxError("A join needs both the second file (--join FILE) and its key columns (--on LEFT=RIGHT).")
+    _check_join(join, choices)
     if like and (chosen or cleaning):
         raise EmbedxError("--like brings its own recipe, so leave out the columns, filters and cleaning.")
     if choices.word_model:
         entry = workspace.models.find(choices.word_model)
         choices.word_model, choices.cleaning = entry.id, word_model_cleaning(workspace.model(entry))
     earlier = earlier_recipe(workspace, like) if like else None
-    paths = [Path(file)] if isinstance(file, str | PathLike) else [Path(path) for path in file]
+    paths = _paths(file)
     if options.get("engine", "native") == "native" and all(path.exists() for path in paths):
         threading.Thread(target=warm_up).start()  # on a core that reading leaves idle
     corrections = (earlier.corrections if earlier else {}) | corrections
@@ -72,8 +74,7 @@ def train(
         recipe, options = earlier.recipe, earlier.settings | options
         dataset.adopt(recipe, earlier.dataset)
     else:
-        second: dict[str, Any] = {"skip_bad_rows": True} if corrections.get("skip_bad_rows") else {}
-        second |= {"sheet": join_sheet} if join_sheet else {}
+        second = _second_file(corrections, join_sheet)
         recipe = choices.recipe(dataset.table, dataset.add_joined(Path(join), second, progress) if join else None)
     recipe = dataset.resolve(recipe)
     corpus = dataset.corpus(recipe, progress)
@@ -107,6 +108,78 @@ def import_vectors(
         progress(Step(note))
     keep_model(workspace, model, name, replace)
     return model
+
+
+def tags(
+    file: FilePath | Sequence[FilePath],
+    tags: str,
+    *,
+    by: str | None = None,
+    join: FilePath | None = None,
+    join_sheet: str | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> dict[str, Any]:
+    """The figures of the Tags page for a column, as `embedx tags --json` prints them. Nothing is kept."""
+    from embedx.corpus.arguments import Choices, take
+    from embedx.corpus.selecting import select
+    from embedx.datasets.layout import Layout
+    from embedx.datasets.roles import suggest_identity
+    from embedx.datasets.tags import suggest_separator
+    from embedx.frequency.profile import Profile
+    from embedx.frequency.uses import Question, read_uses
+
+    corrections, choices = take(options, Layout), Choices(**take(options, Choices))
+    _refuse_unknown(options)
+    with Workspace().staging() as scratch:
+        table, second = _tables(scratch, file, corrections, join, join_sheet, choices, progress)
+        recipe, distinct = choices.selection("second" if join else None), choices.distinct is not None
+        with select(table, dataclasses.replace(recipe, distinct=None), second) as rows:
+            separator = choices.tag_separator or suggest_separator(rows, tags)
+            identity = recipe.distinct or tuple(suggest_identity(table))
+            uses = read_uses(rows, Question(tags, separator, identity, by, choices.marking), progress)
+    for note in (note for own in filter(None, (table, second)) for note in own.report()):
+        progress(Step(note))
+    whole = Profile(uses, (), distinct)
+    groups = {"groups": {name: Profile(uses, (name,), distinct).summary() for name in uses.groups[:100]}} if by else {}
+    return {"separator": separator, "sentences": whole.sentences()} | whole.summary() | groups
+
+
+def _refuse_unknown(options: dict[str, Any]) -> None:
+    if options:
+        raise EmbedxError(f"There is no option {quoted(next(iter(options)))}. See the command's --help.")
+
+
+def _paths(file: FilePath | Sequence[FilePath]) -> list[Path]:
+    return [Path(file)] if isinstance(file, str | PathLike) else [Path(path) for path in file]
+
+
+def _second_file(corrections: dict[str, Any], sheet: str | None) -> dict[str, Any]:
+    return ({"skip_bad_rows": True} if corrections.get("skip_bad_rows") else {}) | ({"sheet": sheet} if sheet else {})
+
+
+def _check_join(join: FilePath | None, choices: "Choices") -> None:
+    if (join is None) != (choices.on is None):
+        raise EmbedxError("A join needs both the second file (--join FILE) and its key columns (--on LEFT=RIGHT).")
+
+
+def _tables(
+    scratch: Path,
+    file: FilePath | Sequence[FilePath],
+    corrections: dict[str, Any],
+    join: FilePath | None,
+    sheet: str | None,
+    choices: "Choices",
+    progress: Progress,
+) -> "tuple[Table, Table | None]":
+    from embedx.datasets.reading import read_table
+
+    _check_join(join, choices)
+    for name in ("first", "second"):
+        (scratch / name).mkdir()
+    second = {"gradebook": False} | _second_file(corrections, sheet)
+    table = read_table(_paths(file), scratch / "first", corrections, progress)
+    return table, read_table([Path(join)], scratch / "second", second, progress) if join else None
 
 
 def load(name: str) -> "Model":

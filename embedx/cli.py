@@ -29,6 +29,7 @@ from embedx.progress import Step, time_left
 from embedx.server import serve
 from embedx.training.settings import PRESETS, Settings
 
+_SEPARATORS = "space, comma, semicolon, bar, angle, list, words or none."
 _FLAG_FOR = {
     UnknownOutcomesError: " (--meaning VALUE=right)",
     NoSpacesError: " (--characters)",
@@ -104,6 +105,20 @@ def _card(as_json: bool = False, **arguments: Any) -> None:
     print(json.dumps(asdict(card)) if as_json else "\n".join(lines))
 
 
+def _tags(as_json: bool = False, **arguments: Any) -> None:
+    found = api.tags(progress=_Report(), **arguments)
+    if as_json:
+        print(json.dumps(found))
+        return
+    for title, own in {"All rows": found, **found.get("groups", {})}.items():
+        figures = {name.replace("_", " "): value for name, value in own.items() if isinstance(value, int | float)}
+        print(title, *(f"  {name}: {round(value, 2):,}" for name, value in figures.items()), sep="\n")
+        for tag, rows in list(own["counts"].items())[:20]:
+            result = own.get("results", {}).get(tag)
+            print(f"  {rows:11,}  {tag}" + (f"  ({result['correct']:.0%} correct)" if result else ""))
+    print(*found["sentences"], sep="\n")
+
+
 def _add_options(parser: Any, settings: type) -> None:
     for name, (option, default) in options_of(settings).items():
         how: dict[str, Any] = {"type": type(default), "choices": option.choices and list(option.choices)}
@@ -117,10 +132,8 @@ def _add_name(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--replace", action="store_true", help="Replace a model of that name once the new one is done.")
 
 
-def _add_train(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="+", help="Text, CSV, TSV, xlsx, Parquet or JSON Lines; gz, zip or a folder too.")
-    _add_name(parser)
-    parser.add_argument("--like", metavar="MODEL", help="Use this model's recipe and settings on the newer file.")
+def _add_reading(parser: argparse.ArgumentParser) -> Callable[..., object]:
+    """Returns what adds to the flags about rows."""
     add = parser.add_argument_group("reading", "Guessed, unless given.").add_argument
     add("--layout", dest="kind", choices=TEXT_KINDS, help="How a text file is laid out.")
     add("--separator", type=lambda text: {"tab": "\t", r"\t": "\t"}.get(text, text), help="One character, or tab.")
@@ -135,19 +148,11 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add("--join-sheet", metavar="SHEET", help="Its sheet, if it is a workbook.")
     add("--on", metavar="LEFT=RIGHT", help="The column of each file that holds the same IDs.")
     add("--where", action="append", metavar="COL=VALUE", help="Keep only these rows; also !=, >=, <=, > and <.")
-    add("--distinct", nargs="*", metavar="COL", help="Drop rows that repeat these columns, or with none, all columns.")
-    add("--share", type=float, help="Keep this share of the groups, whole, or else of the rows.")
     add("--dates", choices=["day", "month"], help="Which comes first in dates such as 03/04/2026.")
-    add("--detail", action="append", dest="details", metavar="COL", help="A column to keep as an item detail.")
-    add("--label", metavar="COL", help="The detail that holds the items' names.")
-    add = parser.add_argument_group("IDs and tags").add_argument
-    add("--item", metavar="COL", help="The column of IDs to embed.")
-    add("--group", metavar="COL", help="The rows that share this value make a sentence.")
-    add("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
-    add("--unordered", action="store_true", help="A group is a set, like a basket.")
-    add("--tags", metavar="COL", help="With --item, build items from these tags; alone, embed the tags.")
-    add("--tag-separator", metavar="NAME", help="space, comma, semicolon, bar, angle, list, words or none.")
-    add("--outcome", metavar="COL", help="Learn interactions: each answer is its question's tags and this outcome.")
+    return add
+
+
+def _add_marks(add: Callable[..., object]) -> None:
     add(
         "--meaning",
         action="append",
@@ -157,6 +162,43 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     )
     add("--pass-mark", type=float, help="The share of the full mark that counts as right; 0.5 by default.")
     add("--out-of", type=float, help="The full mark; otherwise judged from the highest.")
+
+
+def _add_tags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="+", help="A table, or plain text.")
+    parser.add_argument("--tags", required=True, metavar="COL", help="A column of tags, categories or text.")
+    parser.add_argument("--tag-separator", metavar="NAME", help=_SEPARATORS)
+    parser.add_argument("--by", metavar="COL", help="Give the figures for each value of this column too.")
+    parser.add_argument("--outcome", metavar="COL", help="Give the share answered correctly for each tag.")
+    parser.add_argument("--json", dest="as_json", action="store_true", help="Print JSON, with every tag.")
+    add = _add_reading(parser)
+    add(
+        "--distinct",
+        nargs="*",
+        metavar="COL",
+        help="Leave out duplicates: rows that repeat these or the usual columns.",
+    )
+    _add_marks(add)
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="+", help="Text, CSV, TSV, xlsx, Parquet or JSON Lines; gz, zip or a folder too.")
+    _add_name(parser)
+    parser.add_argument("--like", metavar="MODEL", help="Use this model's recipe and settings on the newer file.")
+    add = _add_reading(parser)
+    add("--distinct", nargs="*", metavar="COL", help="Drop rows that repeat these columns, or with none, all columns.")
+    add("--share", type=float, help="Keep this share of the groups, whole, or else of the rows.")
+    add("--detail", action="append", dest="details", metavar="COL", help="A column to keep as an item detail.")
+    add("--label", metavar="COL", help="The detail that holds the items' names.")
+    add = parser.add_argument_group("IDs and tags").add_argument
+    add("--item", metavar="COL", help="The column of IDs to embed.")
+    add("--group", metavar="COL", help="The rows that share this value make a sentence.")
+    add("--order", metavar="COL", help="The numbers or dates that order a group; otherwise the file's order.")
+    add("--unordered", action="store_true", help="A group is a set, like a basket.")
+    add("--tags", metavar="COL", help="With --item, build items from these tags; alone, embed the tags.")
+    add("--tag-separator", metavar="NAME", help=_SEPARATORS)
+    add("--outcome", metavar="COL", help="Learn interactions: each answer is its question's tags and this outcome.")
+    _add_marks(add)
     add("--own-id", action="store_true", help="The question's ID is a part of each interaction too.")
     add("--by-results", action="store_true", help="Items are alike when the same students got them right.")
     text = parser.add_argument_group("text")
@@ -186,6 +228,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--port", type=int, help="By default 8501, or the next free one.")
     add("--no-browser", dest="browser", action="store_false", help="Do not open a browser.")
     _add_train(command("train", _train, "Train a model on a file.", of_model=False))
+    _add_tags(command("tags", _tags, "Count the tags, categories or words in a column.", of_model=False))
     importing = command("import", _import, "Keep vectors made elsewhere as a model.", of_model=False)
     importing.add_argument("file", help="word2vec, GloVe, fastText, the Projector's vectors, or a table.")
     _add_name(importing)

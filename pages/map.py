@@ -60,7 +60,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 details = scene.choices()
 with filter_place:
-    filters = filter_form(details, f"{key}_filter", link["filter"]) if details else {}
+    filters = filter_form(details, f"{key}_filter_{only}", link["filter"]) if details else {}
     if not details:
         st.caption("These items have no details to filter by. Join a file of them on the Data page.")
 shown = np.flatnonzero(matching_all(details, filters, len(model))[scene.rows])

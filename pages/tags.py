@@ -1,84 +1,89 @@
-"""Tags: which are common, and how their counts are spread."""
+"""Tags: the shape of a column of tags, categories or words, before any training."""
 
-import pyarrow as pa
+from typing import Any
+
 import streamlit as st
 
-from embedx.corpus.selecting import select
-from embedx.datasets.roles import suggest_tags
-from embedx.datasets.table import Table
-from embedx.datasets.tags import SEPARATORS, suggest_separator
-from embedx.frequency.cloud import Cloud, draw_cloud
-from embedx.frequency.counts import TagCounts, count_tags
-from embedx.maps import colors
-from embedx.ui import figures, state
-from embedx.ui.text import plain
-from embedx.ui.widgets import download_table
+from embedx.corpus.recipes import Recipe, TagSets, Text
+from embedx.datasets.filters import Filter
+from embedx.frequency.uses import EMPTY
+from embedx.ui import state
+from embedx.ui.progress import watch
+from embedx.ui.tags import tabs
+from embedx.ui.tags.source import Study, choose_study
+from embedx.ui.text import plain, show_error
+from embedx.ui.widgets import lazy_tabs
 from embedx.workspace.datasets import Dataset
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def separator_of(source: tuple[str, str], _table: Table) -> str:
-    with select(_table) as rows:
-        return suggest_separator(rows, source[1])
+def recipe_of(study: Study) -> Recipe:
+    stored, question = study.dataset.recipe or Recipe(), study.question
+    kept = (
+        [Filter(question.by, tuple("" if g == EMPTY else g for g in study.groups))]
+        if question.by and study.groups
+        else []
+    )
+    rows: dict[str, Any] = {"join": stored.join, "where": (*stored.where, *kept), "dates": stored.dates}
+    rows["distinct"] = question.identity if study.distinct else None
+    if question.separator == "words":
+        return Text(columns=(question.column,), **rows)
+    return TagSets(column=question.column, separator=question.separator, **rows)
 
 
-@st.cache_resource(max_entries=8, show_spinner="Counting")
-def counts_of(source: tuple[str, str], separator: str, _table: Table) -> TagCounts:
-    with select(_table) as rows:
-        return count_tags(rows, source[1], separator)
-
-
-@st.cache_resource(max_entries=8, show_spinner="Drawing the word cloud")
-def cloud_of(source: tuple[str, str], separator: str, _counted: TagCounts) -> Cloud:
-    return draw_cloud(dict(zip(_counted.tags, _counted.counts.tolist(), strict=True)), colors.PALETTE[:6])
+def train_map(study: Study) -> None:
+    job = state.jobs().get(st.session_state.get("tag_map"))
+    if job and job.active:
+        watch(job)
+        return
+    st.session_state.pop("tag_map", None)
+    if job and (entry := state.workspace().models.get(job.model)):
+        state.open_model(entry)
+    if job and job.status == "failed":
+        show_error(job.message)
+    if st.button(f"Train the map of {study.noun}s", type="primary", icon=":material/scatter_plot:"):
+        name = state.workspace().models.free_name(f"{study.dataset.entry.name} · {study.question.column}")
+        arguments = {"dataset": study.dataset.entry.id, "recipe": recipe_of(study).to_dict(), "settings": {}}
+        st.session_state["tag_map"] = (
+            state.jobs().submit("train", name, "training", name=name, watched=[], **arguments).id
+        )
+        st.rerun()
 
 
 st.title("Tags")
-model = state.workspace().models.get(st.session_state.get("chosen_model"))
-if model and not model.about["dataset"]:
-    st.info(f"{plain(model.name)} was imported as vectors, so it has no rows to count. This page counts a dataset.")
-first, second, third = st.columns(3)
-with first if state.workspace().datasets.entries() else st.container():
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls if state.workspace().datasets.entries() else st.container():
     dataset = Dataset(state.workspace(), state.require_dataset())
-recipe = dataset.recipe
-tables = [dataset.table, dataset.joined(recipe.join.table)] if recipe and recipe.join else [dataset.table]
-choices = {
-    column if len(tables) == 1 else f"{column} ({table.source})": (table, column)
-    for table in tables
-    for column in table.columns
-}
-start = list(choices.values()).index(suggest_tags(tables))
-key = f"tags_{dataset.entry.id}_{len(choices)}"
-table, column = choices[second.selectbox("Column with the tags", choices, start, key=key, persist_state="session")]
-source = (str(table.folder), column)
-separator = third.selectbox(
-    "Tags are separated by",
-    SEPARATORS,
-    list(SEPARATORS).index(separator_of(source, table)),
-    lambda name: SEPARATORS[name][0],
-    key=f"separator_{source}",
-)
+study = choose_study(dataset, controls)
+whole, noun = study.whole, study.noun
 
-counted = counts_of(source, separator, table)
-figures_shown = {"Rows": counted.rows, "Different tags": len(counted.tags), "Rows without tags": counted.untagged}
-for place, (title, number) in zip(st.columns(3), figures_shown.items(), strict=True):
-    place.metric(title, f"{number:,}", border=True)
-if not counted.tags:
+headline = {
+    "Rows": f"{whole.rows:,}",
+    "Duplicate rows": f"{whole.duplicates:,}" + f" ({whole.duplicate_share:.1%})" * bool(whole.duplicates),
+    f"Rows without {noun}s": f"{whole.untagged:,}",
+    f"Different {noun}s": f"{len(whole.tags):,}",
+    f"{noun.capitalize()}s a row": f"{whole.mean_tags:.1f}, at most {whole.most_tags:,}",
+}
+with st.container(horizontal=True, border=True, horizontal_alignment="distribute"):
+    for title, figure in headline.items():
+        st.metric(title, figure, width="content")
+with st.container(horizontal=True, vertical_alignment="center"):
+    identity = study.question.identity
+    same = "every column" if list(identity) == study.source.table.columns else plain(", ".join(identity)[:60])
+    filtered = " The Data page's filters apply." * bool(study.source.recipe.where)
+    st.caption(f"Duplicates agree in {same}.{filtered}", width="stretch")
+    if whole.duplicates or study.distinct:
+        st.toggle("Leave duplicates out", key=f"distinct_{hash(study.source.key)}", persist_state="session")
+    if whole.most_tags > 1 and study.source.table == dataset.table:
+        train_map(study)
+if not whole.tags:
     st.info("This column is empty. Choose another above.")
     st.stop()
 
-left, right = st.columns(2, gap="large")
-with left:
-    st.subheader("The top tags", anchor=False)
-    figures.show(figures.top_tags_figure(counted, 20), "top_tags")
-with right:
-    st.subheader("How often tags are used (CDF)", anchor=False)
-    figures.show(figures.cdf_figure(counted), "cdf")
-
-st.subheader("Word cloud", anchor=False)
-cloud = cloud_of(source, separator, counted)
-if cloud.png:
-    st.image(cloud.png, width="stretch", output_format="PNG", alt="A word cloud of the commonest tags")
-if cloud.note:
-    st.warning(plain(cloud.note))
-download_table("Download all counts", "tag_counts", pa.table({"tag": counted.tags, "rows": counted.counts}))
+shown = {
+    "Overview": tabs.overview_tab,
+    "Word cloud": tabs.cloud_tab,
+    "Frequencies": tabs.frequency_tab,
+    "Coverage": tabs.coverage_tab,
+    "Together": tabs.together_tab,
+}
+lazy_tabs("tags_tab", shown | ({"Results": tabs.results_tab} if study.question.marking else {}), study)

@@ -60,18 +60,29 @@ class Choices:
         if self.dates not in (None, "day", "month"):
             raise EmbedxError(f"dates is {self.dates!r}; it must be “day” or “month”, whichever comes first.")
 
-    def recipe(self, table: Table, joined: str | None) -> Recipe:
-        """`joined` is the id of the second file. Baskets, gradebooks and plain text need no columns named."""
+    def selection(self, joined: str | None) -> Recipe:
+        """Only which rows and details. `joined` is the id of the second file."""
         left, _, right = (self.on or "").partition("=")
-        shared: dict[str, Any] = {
-            "join": Join(joined, left, right or left) if joined else None,
-            "where": self.filters,
-            "distinct": None if self.distinct is None else names(self.distinct),
-            "sample": self.share,
-            "dates": self.dates,
-            "details": None if self.details is None else names(self.details),
-            "label": self.label,
-        }
+        return Recipe(
+            join=Join(joined, left, right or left) if joined else None,
+            where=self.filters,
+            distinct=None if self.distinct is None else names(self.distinct),
+            sample=self.share,
+            dates=self.dates,
+            details=None if self.details is None else names(self.details),
+            label=self.label,
+        )
+
+    @property
+    def marking(self) -> Marking | None:
+        given = self.meanings
+        pairs = given.items() if isinstance(given, Mapping) else (m.rpartition("=")[::2] for m in names(given))
+        meanings = tuple((str(value).strip(), meaning.replace("-", " ")) for value, meaning in pairs)
+        return None if self.outcome is None else Marking(self.outcome, meanings, self.pass_mark, self.out_of)
+
+    def recipe(self, table: Table, joined: str | None) -> Recipe:
+        """Baskets, gradebooks and plain text need no columns named."""
+        shared = dict(vars(self.selection(joined)))
         of_ids = any([self.item, self.group, self.order, self.unordered, self.outcome, self.by_results, self.own_id])
         of_text = bool(self.text or self.documents or self.word_model)
         if of_text and (of_ids or self.tags):
@@ -102,18 +113,10 @@ class Choices:
             "tags": self.tags,
             "separator": self.tag_separator,
         }
-        if self.outcome is None:
+        if (marking := self.marking) is None:
             if self.by_results or self.own_id or self.meanings:
                 raise EmbedxError("Name the column of outcomes with --outcome.")
             return Sequences(**shared)
-        pairs = (
-            self.meanings.items()
-            if isinstance(self.meanings, Mapping)
-            else (m.rpartition("=")[::2] for m in names(self.meanings))
-        )
-        marking = Marking(
-            self.outcome, tuple((str(v).strip(), m.replace("-", " ")) for v, m in pairs), self.pass_mark, self.out_of
-        )
         return (
             Results(marking=marking, **shared)
             if self.by_results

@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from embedx.corpus.cleaning import words_of
 from embedx.corpus.recipes import Interactions, Recipe, Sequences, TagSets, Text
+from embedx.corpus.tagging import split_cells
 from embedx.datasets import sql
 from embedx.datasets.rows import Rows
-from embedx.datasets.tags import split_cells, suggest_separator
+from embedx.datasets.tags import suggest_separator
 from embedx.embedding.model import Model, unit
 from embedx.embedding.tagged import OUTCOMES, Tagged
 from embedx.errors import EmbedxError
@@ -56,6 +57,16 @@ def enriched(rows: Rows, recipe: Recipe, model: Model, added: Added, progress: P
     return pa.RecordBatchReader.from_batches(pa.schema(zip(names, kinds, strict=True)), batches())
 
 
+def _phrased(model: Model, words: list[str]) -> list[str]:
+    joined = list[str]()
+    for word in words:
+        if joined and model.vocabulary.rows_of([f"{joined[-1]}_{word}"]):
+            joined[-1] += f"_{word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _keys(rows: Rows, recipe: Recipe) -> dict[str, str]:
     if isinstance(recipe, TagSets):
         return {"key": "''", "tags": rows.cell(recipe.column)}
@@ -88,5 +99,7 @@ def _values(model: Model, recipe: Recipe, added: Added, key: str | None, tags: t
             if isinstance(recipe, TagSets)
             else [key]
         )
-    found = model.vocabulary.rows_of(items)
+    found = model.vocabulary.rows_of(
+        _phrased(model, items) if isinstance(recipe, Text) and recipe.cleaning.phrases else items
+    )
     return added.values[found].mean(axis=0) if found else nothing

@@ -12,8 +12,8 @@ from embedx.corpus.events import Events
 from embedx.corpus.marks import note_uneven_scales
 from embedx.corpus.recipes import Interactions
 from embedx.corpus.sequences import SHARE_CORRECT, all_alone, is_uniform, share_correct
+from embedx.corpus.tagging import split_cells
 from embedx.datasets.rows import Rows
-from embedx.datasets.tags import split_cells
 from embedx.embedding.tagged import Tagged
 from embedx.errors import counted
 from embedx.files import unique_name

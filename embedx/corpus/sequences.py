@@ -12,8 +12,8 @@ from embedx.corpus.draft import Draft
 from embedx.corpus.events import Events
 from embedx.corpus.marks import note_uneven_scales
 from embedx.corpus.recipes import Results, Sequences
+from embedx.corpus.tagging import split_cells
 from embedx.datasets.rows import Rows
-from embedx.datasets.tags import split_cells
 from embedx.embedding.tagged import Tagged
 from embedx.errors import quoted
 from embedx.files import unique_name

@@ -2,48 +2,42 @@
 
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
 from embedx import arrays
 from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE
 from embedx.corpus.details import commonest_values
 from embedx.corpus.draft import Draft
 from embedx.corpus.recipes import TagSets
-from embedx.datasets import sql
-from embedx.datasets.limits import check_vocabulary
+from embedx.corpus.tagging import by_count, read_tags
 from embedx.datasets.names import hinted
 from embedx.datasets.rows import Rows
-from embedx.datasets.tags import suggest_separator, tag_list
+from embedx.datasets.tags import suggest_separator
 from embedx.errors import EmbedxError, quoted
 from embedx.progress import Progress
 
 
 def write_tag_sets(rows: Rows, recipe: TagSets, folder: Path, progress: Progress) -> Draft:
-    database, lists = (
-        rows.database,
-        tag_list(rows.cell(recipe.column), recipe.separator or suggest_separator(rows, recipe.column)),
-    )
-    statement = f"CREATE TEMP TABLE uses AS SELECT place, unnest(tags) AS tag FROM {rows.query(tags=lists)}"
-    sql.run(database, statement, "Splitting the tags", progress)
-    numbered = "(row_number() OVER (ORDER BY count(*) DESC, tag) - 1)::INTEGER AS id"
-    database.execute(f"CREATE TEMP TABLE tags AS SELECT {numbered}, tag, count(*) AS n FROM uses GROUP BY tag")
-    tags = database.sql("SELECT tag, n FROM tags ORDER BY id").to_arrow_table()
+    wanted = suggested_details(rows, recipe) if recipe.details is None else list(map(rows.column, recipe.details))
+    query = f"FROM {rows.query(cell=rows.raw(recipe.column))} ORDER BY place"
+    tags, has, others = read_tags(rows, query, recipe.separator or suggest_separator(rows, recipe.column), progress)
     if not len(tags):
         raise EmbedxError(f"{quoted(recipe.column)} holds no tags. Choose another column.")
-    check_vocabulary(len(tags))
-    lengths = database.sql("SELECT count(*) AS n FROM uses GROUP BY place ORDER BY place").to_arrow_table()["n"]
-    arrays.offsets_of(arrays.to_numpy(lengths)).tofile(folder / OFFSETS_FILE)
-    ordered = "SELECT id FROM uses JOIN tags USING (tag) ORDER BY place, id"
-    with (folder / TOKENS_FILE).open("wb") as file:
-        for batch in sql.stream(database, ordered, "Writing the sentences", progress):
-            file.write(arrays.to_numpy(batch["id"]).data)
-    rows.left_out["no tags"] = rows.count() - len(lengths)
-    details = {}
-    for column in suggested_details(rows, recipe) if recipe.details is None else map(rows.column, recipe.details):
-        values = rows.query(value=rows.cell(column))
-        tallies = f"(SELECT id, value, 1 AS n FROM {values} JOIN uses USING (place) JOIN tags USING (tag))"
-        details[column] = commonest_values(database, tallies, len(tags))
+    counts, lengths = np.bincount(has.indices, minlength=len(tags)), np.diff(has.indptr)
+    order = by_count(tags, counts)
+    has = has[:, order].sorted_indices()
+    arrays.offsets_of(lengths[lengths > 0]).tofile(folder / OFFSETS_FILE)
+    has.indices.astype("<i4").tofile(folder / TOKENS_FILE)
+    rows.left_out["no tags"], details = int((lengths == 0).sum()), {}
+    for column in wanted:
+        uses = [has.indices, np.repeat(arrays.to_numpy(others["place"]), lengths)]
+        rows.database.register("uses", pa.Table.from_arrays(list(map(arrays.from_numpy, uses)), ["id", "place"]))
+        tallies = f"(SELECT id, value, 1 AS n FROM {rows.query(value=rows.cell(column))} JOIN uses USING (place))"
+        details[column] = commonest_values(rows.database, tallies, len(tags))
     return Draft(
-        tags["tag"].combine_chunks(),
-        arrays.to_numpy(tags["n"]),
+        tags.take(arrays.from_numpy(order)),
+        counts[order],
         details,
         f"No row has two tags in {quoted(recipe.column)}, so none are ever seen together. Check what separates them.",
         unordered=True,

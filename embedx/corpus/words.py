@@ -55,15 +55,18 @@ class Chunks:
     codes: np.ndarray
     offsets: np.ndarray
 
+    @classmethod
+    def of(cls, lists: pa.Array) -> "Chunks":
+        encoded = lists.flatten().dictionary_encode()
+        return cls(encoded.dictionary, arrays.to_numpy(encoded.indices), arrays.to_numpy(lists.offsets))
+
 
 def cut(texts: pa.Array, cleaning: Cleaning) -> Chunks:
     """Holds the interpreter only briefly, so batches can be cut side by side. `texts` has no nulls."""
     texts = (texts if cleaning.keep_html else without_html(texts)).cast(pa.large_string())
     bounds = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1]
     data = texts.buffers()[2].to_pybytes().translate(_simpler(cleaning))
-    lists = pc.ascii_split_whitespace(arrays.from_utf8(data, bounds))
-    encoded = lists.flatten().dictionary_encode()
-    return Chunks(encoded.dictionary, arrays.to_numpy(encoded.indices), arrays.to_numpy(lists.offsets))
+    return Chunks.of(pc.ascii_split_whitespace(arrays.from_utf8(data, bounds)))
 
 
 class Lexicon:
@@ -89,11 +92,14 @@ class Lexicon:
             places, ends = arrays.runs(starts[own][batch.codes], self._sizes[own][batch.codes])
             yield self._ids[places], np.diff(ends[batch.offsets])
 
+    def split(self, chunk: str) -> list[str]:
+        return words_of(chunk, self.cleaning)
+
     def _learn(self, chunks: pa.Array) -> None:
         """A chunk of ASCII letters and digits is a word as it stands; only the others need Python."""
         odd = arrays.to_numpy(pc.indices_nonzero(pc.invert(pc.ascii_is_alnum(chunks))))
         odd = np.arange(len(chunks)) if self.cleaning.changes_words else odd
-        split = [words_of(chunk, self.cleaning) for chunk in chunks.take(arrays.from_numpy(odd)).to_pylist()]
+        split = list(map(self.split, chunks.take(arrays.from_numpy(odd)).to_pylist()))
         pool = pa.concat_arrays([chunks, arrays.from_texts([word for words in split for word in words])])
         sizes, starts = np.ones(len(chunks), np.int32), np.arange(len(chunks))
         sizes[odd] = [len(words) for words in split]

@@ -9,6 +9,7 @@ import numpy as np
 from embedx.datasets import sql
 from embedx.datasets.layout import Layout
 from embedx.datasets.limits import MAX_ROW_BYTES, check_columns
+from embedx.datasets.regular import store_regular
 from embedx.datasets.sniffing import sample_rows
 from embedx.datasets.table import ROWS_FILE, Table
 from embedx.errors import BadRowsError, EmbedxError, counted, quoted
@@ -18,6 +19,7 @@ from embedx.progress import Progress
 # DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
 _END = "\x02end"
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "class average", "mean", "moyenne", "summe")
+_UTF8 = ("utf-8", "utf-8-sig", "ascii")
 _FAULTS = {
     "TOO MANY COLUMNS": "has more cells than there are columns",
     "UNQUOTED VALUE": "has a quotation mark that is not closed at the end of its cell",
@@ -26,8 +28,9 @@ _FAULTS = {
 
 
 def read_delimited(
-    start: str, rest: Iterable[str], source: str, folder: Path, layout: Layout, progress: Progress
+    start: str, rest: Iterable[str], path: Path, folder: Path, layout: Layout, progress: Progress
 ) -> Table:
+    source = path.name
     rows = sample_rows(start, layout.separator, layout.quotes)[layout.title_rows :]
     if not rows or not rows[0]:
         return Table(folder, source, {}, 0, layout, {}, [])
@@ -35,6 +38,12 @@ def read_delimited(
     width = max(len(row) for row in rows if not "".join(row[len(rows[0]) :]).strip())
     check_columns(source, width)
     titles = [" ".join(cell.split()) if layout.header else "" for cell in rows[0]] + [""] * (width - len(rows[0]))
+    is_plain = layout.encoding in _UTF8 and layout.header and layout.quotes and not (layout.title_rows or layout.sheet)
+    if is_plain and layout.separator.isascii() and width == len(rows[0]) > 1 and _has_long_rows(rows):
+        odd_starts = [rows[0][0].strip(" :\t").lower(), *_TOTALS]
+        if count := store_regular(path, folder / ROWS_FILE, layout.separator, width, odd_starts, progress):
+            with sql.connect(folder) as database:
+                return _name_columns(database, Table(folder, source, {}, count, layout, {}, []), titles)
     copy = folder / "utf8.csv"
     spans_lines = _write_utf8(chain([start], rest), copy, source)
     with sql.connect(folder) as database:
@@ -42,8 +51,7 @@ def read_delimited(
         counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout)}", folder, source, progress)
         _refuse_open_quote(database, source, layout, counts)
         bad = _bad_rows(database, source, layout)
-        table = Table(folder, source, {}, counts["kept"], layout, {}, [])
-        _name_columns(database, table, titles)
+        table = _name_columns(database, Table(folder, source, {}, counts["kept"], layout, {}, []), titles)
     copy.unlink()
     reasons = {
         "empty": counts["empty"],
@@ -55,6 +63,10 @@ def read_delimited(
     if counts["short"]:
         table.notes.append(f"{counted(counts['short'], 'row')} ended early; the missing cells count as empty.")
     return table
+
+
+def _has_long_rows(rows: list[list[str]]) -> bool:
+    return sum(len(cell) for row in rows for cell in row) > 100 * len(rows)
 
 
 def _write_utf8(blocks: Iterable[str], path: Path, source: str) -> bool:
@@ -144,8 +156,9 @@ def _bad_rows(database: sql.Connection, source: str, layout: Layout) -> int:
     return number
 
 
-def _name_columns(database: sql.Connection, table: Table, titles: list[str]) -> None:
+def _name_columns(database: sql.Connection, table: Table, titles: list[str]) -> Table:
     """Give every column a name of its own, and pass over those with neither a title nor a value."""
     for i, title in enumerate(titles):
         if title or database.execute(f"FROM {table.sql} WHERE trim(c{i}) <> '' LIMIT 1").fetchall():
             table.fields[unique_name(title or f"column {i + 1}", table.fields)] = f"c{i}"
+    return table

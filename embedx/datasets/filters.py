@@ -1,6 +1,7 @@
 """Choose rows: by value, range or date, without duplicates, or a sample."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -51,10 +52,31 @@ def _comparison(rows: Rows, rule: Filter, dates: DateOrder | None) -> str:
 
 def drop_duplicates(rows: Rows, columns: tuple[str, ...]) -> None:
     """Keep the first of the rows that agree in these columns, or with none given, in all."""
-    cells = {f"v{i}": rows.cell(column) for i, column in enumerate(columns or rows.table.columns)}
-    firsts = f"SELECT min(place) FROM {rows.query(**cells)} GROUP BY {', '.join(cells)}"
-    rows.database.execute(f"CREATE TEMP TABLE firsts AS {firsts}")
+    rows.database.execute(f"CREATE TEMP TABLE firsts AS {first_rows(rows, columns or rows.table.columns)}")
     rows.narrow("t.file_row_number IN (FROM firsts)", "duplicates")
+
+
+def first_rows(rows: Rows, columns: Sequence[str]) -> str:
+    return f"SELECT min(place) AS place FROM {rows.query(mark=fingerprint(rows, columns))} GROUP BY mark"
+
+
+def fingerprint(rows: Rows, columns: Sequence[str]) -> str:
+    """SQL for a 64-bit hash of these cells.
+
+    DuckDB's hash lets changes to every eighth byte cancel out, so each cell goes in twice, once moved along by a byte.
+    Trimming is slow, so only cells that need it are trimmed, and long texts count as they are.
+    """
+
+    def twice(cell: str) -> str:
+        return f"hash({cell}, ' ' || {cell})"
+
+    cells = (
+        f"""CASE WHEN strlen({raw}) > 200 THEN {twice(raw)}
+            WHEN {raw} >= '!' AND NOT suffix({raw}, ' ') AND strlen({raw}) = length({raw}) THEN {twice(raw)}
+            ELSE {twice(tidy(raw))} END"""
+        for raw in map(rows.raw, columns)
+    )
+    return f"hash({', '.join(cells)})"
 
 
 def sample(rows: Rows, share: float, group: str | None) -> None:

@@ -94,7 +94,7 @@ def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress)
         encoding = given.get("encoding") or detect_encoding(path, progress)
         blocks = text_blocks(path, encoding, progress)
         table = _read_text(
-            blocks, path.name, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress
+            blocks, path, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress
         )
     reshape = reshaping.melt_gradebook if table.layout.gradebook else _SPLITTERS.get(table.layout.kind)
     if reshape and table.rows:
@@ -104,13 +104,13 @@ def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress)
 
 
 def _read_text(
-    blocks: Iterator[str], source: str, suffix: str, folder: Path, given: Corrections, progress: Progress
+    blocks: Iterator[str], path: Path, suffix: str, folder: Path, given: Corrections, progress: Progress
 ) -> Table:
     start = next(blocks, "")
     layout = guess_layout(start, suffix, given)
     if layout.kind == "table":
-        return read_delimited(start, blocks, source, folder, layout, progress)
-    return _read_lines(chain([start], blocks), source, folder, layout)
+        return read_delimited(start, blocks, path, folder, layout, progress)
+    return _read_lines(chain([start], blocks), path.name, folder, layout)
 
 
 def _read_lines(blocks: Iterable[str], source: str, folder: Path, layout: Layout) -> Table:
@@ -127,7 +127,7 @@ def _read_lines(blocks: Iterable[str], source: str, folder: Path, layout: Layout
 def _read_workbook(path: Path, folder: Path, given: Corrections, progress: Progress) -> Table:
     progress(Step("Opening the workbook"))
     sheet, sheets, blocks = read_sheet(path, given.get("sheet"))
-    table = _read_text(blocks, path.name, ".csv", folder, given | {"separator": ",", "sheet": sheet}, progress)
+    table = _read_text(blocks, path, ".csv", folder, given | {"separator": ",", "sheet": sheet}, progress)
     others = [name for name in sheets if name != sheet]
     notes = [f"The sheet {quoted(sheet)} was read, and not {listing(others, 'or')}."] if others else []
     layout = replace(table.layout, kind="workbook") if table.layout.kind == "table" else table.layout

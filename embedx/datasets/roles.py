@@ -11,6 +11,7 @@ from embedx.datasets.outcomes import is_mark
 from embedx.datasets.table import Table
 
 _SAMPLE_ROWS = 20_000
+_SERIAL = {"id", "qid", "row", "index", "no", "number", "column"}
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,14 @@ def suggest_tags(tables: list[Table]) -> tuple[Table, str]:
                 return table, columns[0]
     roles = suggest_roles(tables[0])
     return tables[0], next(iter(roles.text), roles.item or tables[0].columns[-1])
+
+
+def suggest_identity(table: Table) -> list[str]:
+    """The columns in which duplicate rows agree. A text that was posted twice has two IDs."""
+    sample = table.head(2000)
+    profiles = [_profile(name, sample[name]) for name in table.columns]
+    numbered = [p.name for p in profiles if p.words < 2 and p.distinct == len(sample) and name_words(p.name) & _SERIAL]
+    return [name for name in table.columns if name not in numbered or not any(p.is_prose for p in profiles)]
 
 
 def suggest_join(table: Table, other: Table, item: str | None) -> tuple[str, str]:

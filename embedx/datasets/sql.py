@@ -19,24 +19,20 @@ T = TypeVar("T")
 MEMORY_LIMIT = "2GB"
 
 
-def in_memory(spill: str = "") -> Connection:
-    return duckdb.connect(
-        config={
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "enable_external_file_cache": False,  # it would keep a copy of each file read
-            "memory_limit": MEMORY_LIMIT,
-            "temp_directory": spill,
-        }
-    )
-
-
 @contextmanager
 def connect(near: Path) -> Iterator[Connection]:
     """An empty database. What does not fit in memory goes to a folder inside `near`, never the system's."""
     with (
         tempfile.TemporaryDirectory(dir=near, prefix=".spill-", ignore_cleanup_errors=True) as spill,
-        in_memory(spill) as database,
+        duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "enable_external_file_cache": False,  # it would keep a copy of each file read
+                "memory_limit": MEMORY_LIMIT,
+                "temp_directory": spill,
+            }
+        ) as database,
     ):
         database.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET TimeZone = 'UTC'")
         yield database
@@ -55,11 +51,13 @@ def run(database: Connection, statement: str, label: str, progress: Progress) ->
     _watch(database, lambda: database.execute(statement), label, progress)
 
 
-def stream(database: Connection, query: str, label: str, progress: Progress) -> Iterator[pa.RecordBatch]:
+def stream(
+    database: Connection, query: str, label: str, progress: Progress, rows: int = 1 << 20
+) -> Iterator[pa.RecordBatch]:
     """The result in batches, reporting during the wait for the first, which is where a sort takes its time."""
 
     def start() -> Iterator[pa.RecordBatch]:
-        batches = iter(database.sql(query).to_arrow_reader(1 << 20))
+        batches = iter(database.sql(query).to_arrow_reader(rows))
         return chain(list(islice(batches, 1)), batches)
 
     return _watch(database, start, label, progress)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from embedx.datasets.layout import Layout
 from embedx.datasets.sql import literal
+from embedx.errors import counted, quoted
 
 ROWS_FILE = "rows.parquet"
 
@@ -31,6 +32,12 @@ class Table:
     @property
     def sql(self) -> str:
         return f"read_parquet({literal(self.folder / ROWS_FILE)}, file_row_number = true, hive_partitioning = false)"
+
+    def report(self) -> list[str]:
+        """Every row left out while reading, and anything odd."""
+        return [
+            f"{counted(n, 'row')} of {quoted(self.source)} left out: {why}." for why, n in self.left_out.items()
+        ] + self.notes
 
     def head(self, rows: int) -> pa.Table:
         with pq.ParquetFile(self.folder / ROWS_FILE) as file:

@@ -1,21 +1,17 @@
-"""Split a cell into tags."""
+"""Guess what separates the tags in a cell."""
 
-import pyarrow as pa
-
-from embedx.datasets import sql
 from embedx.datasets.names import hinted, name_words
 from embedx.datasets.rows import Rows
 
-# Each separator's title, and the pattern that splits a cell on it.
 SEPARATORS = {
-    "space": ("Spaces", r"\s+"),
-    "comma": ("Commas", ","),
-    "semicolon": ("Semicolons", ";"),
-    "bar": ("Bars: a|b", r"\|"),
-    "angle": ("Angle brackets: <a><b>", r"^<|>\s*<|>$"),
-    "list": ("Lists: [a, b]", r"""^\[\s*['"]?|['"]?\s*,\s*['"]?|['"]?\s*\]$"""),
-    "words": ("Words of a text", r"[^\pL\pN\pM']+"),
-    "none": ("One tag in each cell", r"\x00"),
+    "space": "Spaces",
+    "comma": "Commas",
+    "semicolon": "Semicolons",
+    "bar": "Bars: a|b",
+    "angle": "Angle brackets: <a><b>",
+    "list": "Lists: [a, b]",
+    "words": "Words of a text",
+    "none": "One tag in each cell",
 }
 
 
@@ -39,19 +35,3 @@ def guess_separator(cells: list[str], column: str) -> str:
 def suggest_separator(rows: Rows, column: str) -> str:
     cells = rows.database.execute(f"SELECT v FROM {rows.query(v=rows.cell(column))} WHERE v NOTNULL LIMIT 5000")
     return guess_separator([cell for (cell,) in cells.fetchall()], column)
-
-
-def tag_list(cell: str, separator: str) -> str:
-    """SQL for the distinct tags in a cell."""
-    cell = f"lower({cell})" if separator == "words" else cell
-    pieces = f"regexp_split_to_array({cell}, {sql.literal(SEPARATORS[separator][1])})"
-    return f"list_distinct([nullif(trim(piece), '') FOR piece IN {pieces}])"
-
-
-def split_cells(column: str, cells: pa.Array, separator: str | None) -> list[tuple[str, ...]]:
-    """The tags in some of the column's cells, each sorted so that their order in the file does not matter."""
-    separator = separator or guess_separator(cells.drop_null()[:5000].to_pylist(), column)
-    with sql.in_memory() as database:
-        database.register("cells", pa.Table.from_arrays([cells], ["cell"]))
-        split = database.execute(f"SELECT {tag_list('cell', separator)} FROM cells").fetchall()
-    return [tuple(sorted(tags or (), key=lambda tag: (len(tag) if tag.isdecimal() else 1e9, tag))) for (tags,) in split]

@@ -137,7 +137,7 @@ def matching_all(details: Mapping[str, Detail], filters: Mapping[str, Wanted], s
 
 def read_detail(name: str, cells: pa.Array) -> Detail:
     if hinted([name], "tags"):
-        from embedx.datasets.tags import split_cells
+        from embedx.corpus.tagging import split_cells
 
         if max(map(len, lists := split_cells(name, cells, None))) > 1:
             return _tags(name, lists)

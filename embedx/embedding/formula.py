@@ -16,11 +16,8 @@ def analogy(a: str, b: str, c: str) -> Terms:
 
 
 def written(terms: Terms) -> str:
-    """A formula that reads as these terms."""
-    first, *rest = (
-        (sign, f'"{item}"' if _SIGN.search(item) else item) for sign, item in sorted(terms, key=lambda t: -t[0])
-    )
-    return " ".join([first[1], *(f"{'+' if sign > 0 else '-'} {item}" for sign, item in rest)])
+    ordered = sorted(terms, key=lambda term: -term[0])
+    return " ".join(f"{'+' if sign > 0 else '-'} {item}" for sign, item in ordered).removeprefix("+ ")
 
 
 def _proportion(query: str, is_item: Callable[[str], bool]) -> Terms | None:
@@ -38,8 +35,8 @@ def _proportion(query: str, is_item: Callable[[str], bool]) -> Terms | None:
 def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
     """The reading with the fewest terms, all of them items. Double quotes hold an item together.
 
-    If there is none, the query is cut at every sign that has spaces around it, so that the caller can name the
-    unknown term.
+    If there is none, the query is cut at the signs that have spaces around them, or at all if that finds more items,
+    so that the caller can name the unknown term.
     """
     query = query.strip()
     if not query:
@@ -70,4 +67,7 @@ def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
         return min(readings, key=len, default=None)
 
     cuts = [-1, *(at for at in signs if query[at - 1 : at + 2 : 2].isspace() and 0 < at < len(query) - 1), len(query)]
-    return read(-1) or tuple(map(term, cuts, cuts[1:]))
+    every = [-1, *signs, len(query)]
+    guesses = [tuple(map(term, own, own[1:])) for own in (cuts, every)]
+    usable = (terms for terms in guesses if all(item for _, item in terms))
+    return read(-1) or max(usable, key=lambda terms: sum(is_item(item) for _, item in terms), default=guesses[0])

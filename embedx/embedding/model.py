@@ -155,7 +155,13 @@ class Model:
         self, a: str, b: str, c: str, k: int = 10, where: "Mapping[str, Wanted] | None" = None
     ) -> list[Neighbor]:
         """`a` is to `b` as `c` is to what?"""
-        return self._answer(formula.analogy(str(a), str(b), str(c)), k, where)
+        return self._answer(self.proportion(a, b, c), k, where)
+
+    def proportion(self, a: str, b: str, c: str) -> formula.Terms:
+        """The terms of b - a + c, each of which may be a formula."""
+        return tuple(
+            (sign * own, item) for sign, part in formula.analogy(a, b, c) for own, item in self.terms(str(part))
+        )
 
     def _answer(self, terms: formula.Terms, k: int, where: "Mapping[str, Wanted] | None") -> list[Neighbor]:
         """The terms are left out of the answer."""
@@ -176,6 +182,11 @@ class Model:
     def _lengths(self) -> np.ndarray:
         return lengths(self.vectors)
 
+    @cached_property
+    def _blank(self) -> np.ndarray:
+        """The rows of which nothing was learned, which are near nothing."""
+        return np.flatnonzero(self._lengths < 1e-20)
+
     def nearest(
         self, target: np.ndarray, k: int = 10, without: list[int] | None = None, among: np.ndarray | None = None
     ) -> list[Neighbor]:
@@ -183,7 +194,7 @@ class Model:
         if k < 1:
             raise EmbedxError(f"The number of neighbors is {k}; it must be at least 1.")
         cosines = self.cosines(target) if among is None else np.where(among, self.cosines(target), -np.inf)
-        cosines[without or []] = -np.inf
+        cosines[without or []] = cosines[self._blank] = -np.inf
         vocabulary, best = self.vocabulary, [row for row in arrays.largest(cosines, k).tolist() if cosines[row] > -2]
         return [
             Neighbor(

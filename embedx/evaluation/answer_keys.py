@@ -16,7 +16,7 @@ from embedx.progress import silent
 
 MAX_CHARACTERS = 10_000_000
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
-_TITLE = re.compile(r"(?i)((word|item|term) ?_?)?[a-d1-4]|answer|expected")
+_TITLE = re.compile(r"(?i)((word|item|term) ?_?)?[a-d1-4]|answer|expected|first|second|third|fourth")
 _FORMS = (
     "Each line needs four items, for A is to B as C is to D, or two items and a number that rates how alike they are."
 )
@@ -60,6 +60,12 @@ def read_test(path: Path) -> Analogies | RatedPairs:
             )
     if not rows:
         raise EmbedxError(f"{quoted(path.name)} holds no questions. {_FORMS}")
+    if (
+        width == 4
+        and all(_NUMBER.fullmatch(row[3]) and row[0].isdigit() and not row[1].isdigit() for row in rows[1:])
+        and rows[1:]
+    ):
+        rows, width = [row[1:] for row in rows if _NUMBER.fullmatch(row[3])], 3  # rated pairs that are numbered
     if width == 4:
         return Analogies(rows, sections)
     return RatedPairs([row[:2] for row in rows], [float(row[2].replace(",", ".")) for row in rows])

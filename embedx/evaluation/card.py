@@ -56,6 +56,7 @@ def figures_of(model: Model, scores: dict[str, Any], refit: dict[str, Any] | Non
     found = [_agreement(model, name, **own) for name, own in scores["details"].items()]
     found += _held_out(model.noun, **refit["held_out"]) if refit and refit.get("held_out") else []
     found += [_seed(model.noun, **refit["seed"])] if refit and refit.get("seed") else []
+    found += [_halves(**refit["halves"])] if refit and refit.get("halves") else []
     return found + [f for name, own in scores["english"].items() if (f := word_figure("English tests", name, own))]
 
 
@@ -100,6 +101,13 @@ def _seed(noun: str, kept: float, k: int, items: int) -> Figure:
     return Figure("Steadiness", "Neighbors that survive another seed", kept, {"chance": k / (items - 1)}, meaning)
 
 
+def _halves(correlation: float, luck: float) -> Figure:
+    meaning = "Each half of the students gave its own model. This is the rank correlation of their similarities."
+    return Figure(
+        "Steadiness", "Two halves of the students agree", correlation, {"luck could reach": luck}, meaning, False
+    )
+
+
 def word_figure(section: str, name: str, scores: dict[str, Any]) -> Figure | None:
     """None if too few of the test's words are known."""
     known = scores["known"]
@@ -135,10 +143,12 @@ def own_figure(model: Model, path: Path) -> Figure:
 
 
 def report_card(model: Model, scores: dict[str, Any], refit: dict[str, Any] | None = None) -> Card:
-    return Card(*_verdict(model, refit and refit.get("held_out")), figures_of(model, scores, refit))
+    return Card(
+        *_verdict(model, (refit or {}).get("held_out"), (refit or {}).get("halves")), figures_of(model, scores, refit)
+    )
 
 
-def _verdict(model: Model, held_out: Any) -> tuple[str, str, list[str]]:
+def _verdict(model: Model, held_out: Any, halves: Any) -> tuple[str, str, list[str]]:
     vocabulary, noun = model.vocabulary, model.noun
     if not vocabulary.counted:
         why = "Each document is made from its own words" if model.of_documents else "These vectors were made elsewhere"
@@ -158,6 +168,9 @@ def _verdict(model: Model, held_out: Any) -> tuple[str, str, list[str]]:
             f"This model predicts unseen sentences no better than chance, so do not trust it. {amount}",
             advice,
         )
+    if halves and halves["correlation"] < max(halves["luck"], 0.2):
+        advice = ["Add more students, or more answers from each."]
+        return "thin", f"Two halves of the students hardly agree on what is alike, so do not trust it. {amount}", advice
     if rare > 0.15:
         return "partly", f"Trust the common {noun}s, but not the rare ones. {amount}", _remedies(model, usual)
     if vocabulary.words and tokens < WORDS_FOR_ANALOGIES:

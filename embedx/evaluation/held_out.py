@@ -9,7 +9,9 @@ import numpy as np
 from embedx import arrays
 from embedx.corpus.corpus import Corpus
 from embedx.embedding.model import Model
+from embedx.errors import EmbedxError
 from embedx.evaluation.agreement import neighbors_counted
+from embedx.evaluation.ranks import rank_correlation
 from embedx.progress import Progress
 from embedx.training.settings import Settings
 from embedx.training.train import train_model
@@ -21,10 +23,10 @@ _REACH = 5
 _LITTLE_WORDS = 100
 
 
-def split(corpus: Corpus) -> tuple[Corpus, Corpus]:
+def split(corpus: Corpus, parts: int = 10) -> tuple[Corpus, Corpus]:
     """Whole sentences to learn from, and to hold out. A text of a few long lines is first cut into short ones."""
     offsets, random = corpus.offsets, np.random.default_rng(0)
-    if len(corpus) < 20 and not corpus.unordered:
+    if len(corpus) < 20 and corpus.method == "sentences" and not corpus.unordered:
         offsets = np.union1d(
             offsets, np.arange(0, len(corpus.tokens), int(np.clip(len(corpus.tokens) // 50, 10, 1000)))
         )
@@ -35,9 +37,10 @@ def split(corpus: Corpus) -> tuple[Corpus, Corpus]:
         chosen = np.isin(np.arange(len(lengths)), sentences)
         tokens, own = corpus.tokens[np.repeat(chosen, lengths)], arrays.offsets_of(lengths[chosen])
         tokens.flags.writeable = own.flags.writeable = False  # like a stored corpus, or Numba compiles again
-        return replace(corpus, tokens=tokens, offsets=own)
+        scores = None if corpus.scores is None else corpus.scores[np.repeat(chosen, lengths)]
+        return replace(corpus, tokens=tokens, offsets=own, scores=scores)
 
-    held = max(len(order) // 10, 1)
+    held = max(len(order) // parts, 1)
     return part(order[held:]), part(order[:held])
 
 
@@ -53,6 +56,17 @@ def held_out_scores(corpus: Corpus, settings: Settings, scratch: Path, progress:
     popularity = np.bincount(learned.tokens, minlength=size)[:size].astype(np.float32)
     share = (len(learned.tokens) + len(held.tokens)) / len(corpus.tokens)
     return _guess(model, popularity, hidden, clues, skipped) | {"skipped": skipped, "share": share}
+
+
+def agreement_of_halves(corpus: Corpus, settings: Settings) -> dict[str, Any]:
+    """For similarity by results: do two halves of the students find the same pairs of items alike?"""
+    try:
+        halves = [train_model(half, settings, Path()).unit_vectors[:1000] for half in split(corpus, 2)]
+    except EmbedxError:
+        return {"correlation": 0.0, "luck": 1.0}
+    pairs = np.triu_indices(len(halves[0]), 1)
+    first, second = ((vectors @ vectors.T)[pairs] for vectors in halves)
+    return {"correlation": rank_correlation(first, second) or 0.0, "luck": min(max(3 / len(first) ** 0.5, 0.05), 1)}
 
 
 def _trials(held: Corpus, skipped: int, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from embedx import arrays
 from embedx.corpus.corpus import Corpus
-from embedx.datasets.names import hinted
+from embedx.datasets.names import hinted, name_words
 from embedx.embedding.details import Detail
 from embedx.embedding.model import Model, unit
 from embedx.evaluation.agreement import neighbors_counted
@@ -160,6 +160,7 @@ def level_of(model: Model) -> Detail | None:
     ordered = [name for name, detail in model.details.items() if detail.ordered and len(detail.values) > 1]
     names = hinted(ordered, "level") + hinted(ordered, "when")
     names += [name for name in ordered if model.details[name].numbers is None]
+    names = [name for name in names if "difficulty" not in name_words(name)]
     return model.details[names[0]] if names else None
 
 

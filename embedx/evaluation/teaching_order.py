@@ -30,12 +30,13 @@ class TeachingOrder:
                 "about the same sequence; if yours are, check the column that orders them, or try a wider window."
             )
         guides = ({level.name: level.amounts} if level else {}) | {POSITION: positions}
-        for guide, values in guides.items():
-            if (correlation := rank_correlation(found.scores, values)) is not None:
-                return cls(
-                    found.scores if correlation >= 0 else 1 - found.scores, found.steadiness, guide, abs(correlation)
-                )
-        return cls(found.scores, found.steadiness, None, None)
+        known = {
+            name: r for name, values in guides.items() if (r := rank_correlation(found.scores, values)) is not None
+        }
+        if not known:
+            return cls(found.scores, found.steadiness, None, None)
+        guide = max(known, key=lambda name: min(abs(known[name]), 0.4))  # levels, unless it does not follow them
+        return cls(found.scores if known[guide] >= 0 else 1 - found.scores, found.steadiness, guide, abs(known[guide]))
 
     @property
     def summary(self) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from unicodedata import bidirectional
@@ -9,21 +10,28 @@ from unicodedata import bidirectional
 from embedx.errors import listing
 
 MOST_WORDS = 120
+_THEMES = {  # the background, then the words' colors
+    False: ("#fdfcfa", "#0b7a75", "#0060a0", "#b85088", "#b06a00", "#6a4fd0", "#1d2b2f"),
+    True: ("#11191c", "#5fd4c8", "#62b8f0", "#f090c0", "#f8b848", "#b0a0f8", "#e6edec"),
+}
 
 
 @dataclass(frozen=True)
 class Cloud:
-    png: bytes | None
+    png: bytes  # empty if nothing can be drawn
+    svg: Callable[[], bytes]
     drawn: list[str]
     note: str | None  # about tags that no installed font can draw
 
 
-def draw_cloud(counts: dict[str, int], colors: list[str]) -> Cloud:
-    """The commonest of `counts`, which is sorted, on a clear background. The same input gives the same picture."""
+def draw_cloud(counts: dict[str, int], dark: bool = False, of_text: bool = False) -> Cloud:
+    """The commonest of `counts`, which is sorted; `of_text` drops stop words. The same input gives the same picture."""
     from PIL import features
-    from wordcloud import WordCloud
+    from wordcloud import STOPWORDS, WordCloud
 
-    words = dict(list(counts.items())[:MOST_WORDS])
+    background, *colors = _THEMES[dark]
+    kept = [pair for pair in counts.items() if not (of_text and pair[0] in STOPWORDS)] or list(counts.items())
+    words = dict(kept[:MOST_WORDS])
     font, missing = _best_font(list(words))
     note = None
     if not features.check("raqm"):  # without it, Pillow draws these scripts backwards and unjoined
@@ -34,16 +42,16 @@ def draw_cloud(counts: dict[str, int], colors: list[str]) -> Cloud:
             "Install Noto Sans for that script (Noto Sans CJK for Chinese, Japanese and Korean), "
             "and the FriBiDi library for Arabic or Hebrew. Then restart embedx."
         )
-    drawable = {" ".join(tag.split())[:60]: count for tag, count in words.items() if tag not in missing}
+    drawable = {" ".join(tag.split())[:60]: count for tag, count in reversed(words.items()) if tag not in missing}
+    drawable = dict(reversed(drawable.items()))  # of two that are cut to the same, the commoner stands
     if not drawable:
-        return Cloud(None, [], note)
+        return Cloud(b"", bytes, [], note)
     cloud = WordCloud(
         font_path=font,
         width=700,
         height=300,
         scale=2,
-        mode="RGBA",
-        background_color=None,
+        background_color=background,
         max_font_size=64,
         min_font_size=7,
         prefer_horizontal=1,
@@ -53,7 +61,12 @@ def draw_cloud(counts: dict[str, int], colors: list[str]) -> Cloud:
     ).generate_from_frequencies(drawable)
     picture = io.BytesIO()
     cloud.to_image().save(picture, "PNG")
-    return Cloud(picture.getvalue(), [word for (word, _), *_ in cloud.layout_], note)
+
+    def svg() -> bytes:
+        """With the font's letters inside, unless it is one of a collection, which wordcloud cannot take apart."""
+        return cloud.to_svg(embed_font=not font.lower().endswith((".ttc", ".otc"))).encode()
+
+    return Cloud(picture.getvalue(), svg, [word for (word, _), *_ in cloud.layout_], note)
 
 
 def _best_font(words: list[str]) -> tuple[str, list[str]]:

@@ -37,16 +37,16 @@ class Coloring(NamedTuple):
         return Coloring(self.title, [self.legend[code] for code in used], codes)
 
 
-def by_detail(detail: Detail, rows: np.ndarray, ordered: bool) -> Coloring:
+def by_detail(detail: Detail, rows: np.ndarray, ordered: bool, most: int = MOST_COLORED) -> Coloring:
     """The commonest values among `rows`, then "other" and "missing". Numbers go in bands."""
     if detail.kind == "tags":
         return by_values(detail, rows, detail.commonest(3))
     if ordered and detail.numbers is not None and len(detail.values) > 13:
         return _bands(detail.name, detail.amounts[rows])
     codes, counts = detail.per_item[rows], detail.counts  # a value keeps its color from map to map, if all can have one
-    if len(counts) > MOST_COLORED:
+    if len(counts) > most:
         counts = np.bincount(codes + 1, minlength=len(counts) + 1)[1:]
-    shown = np.argsort(-counts, kind="stable")[: min(MOST_COLORED, np.count_nonzero(counts))]
+    shown = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
     if ordered or len(shown) <= len(PALETTE):
         shown = np.sort(shown)
     names = [detail.values[code] for code in shown]

@@ -33,6 +33,7 @@ class Scene:
     layout: Layout
     clusters: list[Detail]
     shown: np.ndarray  # the places in `rows` that pass the filter
+    selected: bool = False  # by the user, and not for being the commonest
 
     @property
     def caption(self) -> str:
@@ -45,7 +46,7 @@ class Scene:
     def _extent(self) -> str:
         size, whole = len(self.rows), counted(len(self.model), self.model.noun)
         first = "commonest" if self.model.vocabulary.counted else "first"
-        part = f"the {size:,} {first} of" if self.rows[-1] == size - 1 else f"{size:,} chosen from"
+        part = f"the {size:,} {first} of" if not self.selected else f"{size:,} chosen from"
         hidden = f"; the filter shows {len(self.shown):,}" * (len(self.shown) < size)
         return f"{METHODS[self.layout.method]} of {'all' if size == len(self.model) else part} {whole}{hidden}."
 

@@ -36,7 +36,11 @@ def _condition(name: str, detail: Detail, key: str, start: Any) -> Wanted:
         left, right = st.columns(2)
         wanted = {
             end: place.number_input(
-                f"{plain(name)} {word}", value=(ends | given)[end], format="%g", key=key + end, persist_state="session"
+                f"{plain(name)} {word}",
+                value=(ends | given)[end],
+                format="%g",
+                key=f"{end}_{key}",
+                persist_state="session",
             )
             for end, place, word in (("low", left, "from"), ("high", right, "to"))
         }

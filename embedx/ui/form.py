@@ -55,7 +55,7 @@ class Form:
         start = start or self.look(
             f"separator {column}", Recipe(join=recipe.join), lambda r: suggest_separator(r, column)
         )
-        titles, key = {name: title for name, (title, _) in SEPARATORS.items()}, self.key(f"separator_{column}")
+        titles, key = SEPARATORS, self.key(f"separator_{column}")
         return st.selectbox("What separates the tags?", titles, list(titles).index(start), titles.__getitem__, key=key)
 
     def recall(self, kind: str) -> None:

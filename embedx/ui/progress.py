@@ -79,7 +79,7 @@ def watch_training() -> None:
     """Trainings under way, for the sidebar; one that ended since the last look is announced."""
     watched = st.session_state.setdefault("watched", set())
     for job in state.jobs().all():
-        if job.makes_model and job.active:
+        if job.makes_model and job.active and job.id != st.session_state.get("tag_map"):
             watched.add(job.id)
             st.caption(plain(job.title))
             watch(job, every=1)

@@ -14,10 +14,11 @@ from embedx.evaluation.progression import level_of
 from embedx.evaluation.ranks import rank_correlation
 from embedx.files import write_csv
 from embedx.maps import colors
+from embedx.plotting import labelled_dots, plotted, ticks
 from embedx.ui import figures
 from embedx.ui.progress import progress_bar
 from embedx.ui.questions.asking import item_columns
-from embedx.ui.text import plain, plotted
+from embedx.ui.text import plain
 from embedx.ui.widgets import download, show_table
 from embedx.workspace.findings import Findings
 
@@ -58,7 +59,7 @@ def progression_tab(findings: Findings) -> None:
             _beside_difficulty(model, order.scores)
     rows = np.argsort(order.scores, kind="stable")
     show_table(
-        item_columns(model, rows.tolist(), Progression=order.scores[rows].round(4)),
+        item_columns(model, rows.tolist(), {"Progression": order.scores[rows].round(4)}),
         f"{findings.entry.name}_progression",
     )
 
@@ -67,7 +68,7 @@ def _dots(model: Model, rows: np.ndarray, x: np.ndarray, y: np.ndarray, **marker
     step = len(rows) // _MOST_DOTS + 1
     marker = {name: value[::step] if isinstance(value, np.ndarray) else value for name, value in marker.items()}
     names = [model.vocabulary.name(row) for row in rows[::step].tolist()]
-    dots = figures.labelled_dots(np.column_stack([x, y])[::step], names, [], size=6, opacity=0.7, **marker)
+    dots = labelled_dots(np.column_stack([x, y])[::step], names, [], size=6, opacity=0.7, **marker)
     return go.Figure(dots).update_layout(height=400, xaxis={"title": "Progression", "range": [-0.02, 1.02]})
 
 
@@ -80,7 +81,7 @@ def _by_level(model: Model, scores: np.ndarray, detail: Detail) -> go.Figure:
     order = np.arange(len(legend)) if detail.ordered else np.argsort(middles)
     y = np.argsort(order)[codes] + np.random.default_rng(0).uniform(-0.28, 0.28, len(rows))
     figure = _dots(model, rows, scores[rows], y, color=np.array([swatch.color for swatch in legend])[codes])
-    names = figures.ticks([legend[code].name for code in order])
+    names = ticks([legend[code].name for code in order])
     return figure.update_layout(height=max(400, 17 * len(legend) + 80), yaxis=names | {"title": plotted(detail.name)})
 
 
@@ -122,14 +123,13 @@ def review_tab(findings: Findings) -> None:
         "They may be filed in the wrong place, or used for revision."
     )
     columns = {
-        name: [odd.own for odd in found],
         f"Its neighbors' {name}": [odd.usual for odd in found],
         "Share of neighbors": [round(odd.share, 2) for odd in found],
         "Nearest": [" · ".join(map(model.vocabulary.name, odd.nearest)) for odd in found],
     }
     share = {"Share of neighbors": st.column_config.NumberColumn(format="percent")}
     show_table(
-        item_columns(model, [odd.row for odd in found], **columns),
+        item_columns(model, [odd.row for odd in found], columns, name),
         f"{findings.entry.name}_to_review",
         column_config=share,
     )

@@ -1,6 +1,5 @@
 """Show users' text letter for letter."""
 
-import html
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +13,6 @@ def plain(text: str) -> str:
     """For Markdown. Backslashes would still let Streamlit turn `:smile:`, `->` and addresses into something else."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {' '.join(text.splitlines())} {fence}"
-
-
-def plotted(text: str) -> str:
-    """For Plotly, which reads tags and LaTeX, and for Streamlit's theme, which rewrites labels like #000001."""
-    return re.sub(r"[#$%]", lambda mark: f"&#{ord(mark[0])};", html.escape(text, quote=False))
 
 
 def show_error(message: str) -> None:

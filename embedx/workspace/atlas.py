@@ -93,4 +93,6 @@ class Atlas:
         return pca(self._points, dims)
 
     def scene(self, layout: Layout, clusters: list[Detail]) -> Scene:
-        return Scene(self.entry.name, self.model, self.rows, layout, clusters, np.arange(len(self.rows)))
+        return Scene(
+            self.entry.name, self.model, self.rows, layout, clusters, np.arange(len(self.rows)), bool(self.only)
+        )

@@ -15,7 +15,7 @@ from embedx.datasets.archives import list_files
 from embedx.datasets.reading import Corrections, plain_name, read_table
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
-from embedx.errors import EmbedxError, counted, quoted
+from embedx.errors import EmbedxError, counted
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace, reading
@@ -163,10 +163,5 @@ class Dataset:
     def report(self, recipe: Recipe, corpus: Corpus) -> list[str]:
         """What the user should know before training: every row left out, and anything odd."""
         tables = [self.table, self.joined(recipe.join.table)] if recipe.join else [self.table]
-        left_out = [
-            f"{counted(n, 'row')} of {quoted(t.source)} left out: {why}."
-            for t in tables
-            for why, n in t.left_out.items()
-        ]
-        left_out += [f"{counted(n, 'row')} left out: {why}." for why, n in corpus.left_out.items()]
-        return left_out + [note for table in tables for note in table.notes] + corpus.notes
+        left_out = [f"{counted(n, 'row')} left out: {why}." for why, n in corpus.left_out.items()]
+        return [note for table in tables for note in table.report()] + left_out + corpus.notes

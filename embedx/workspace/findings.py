@@ -70,7 +70,7 @@ class Findings:
         return self.cache.get("refit", lambda: self._refit(progress))
 
     def _refit(self, progress: Progress) -> dict[str, Any]:
-        from embedx.evaluation.held_out import held_out_scores
+        from embedx.evaluation.held_out import agreement_of_halves, held_out_scores
         from embedx.training.settings import Settings
         from embedx.training.train import train_model
 
@@ -78,21 +78,17 @@ class Findings:
             return lambda step: progress(Step(label, step.done))
 
         corpus, settings = self.corpus(progress), Settings(**self.model.origin["settings"])
-        if corpus.method == "average":
-            return {"about": {}}
+        if corpus.method != "sentences":  # a matrix gives the same vectors whatever the seed
+            return {"about": {"halves": agreement_of_halves(corpus, settings) if corpus.method == "results" else None}}
         with self.workspace.staging() as scratch:
             twin = train_model(
                 corpus, replace(settings, seed=settings.seed ^ 1 << 20), scratch, named("Training with another seed")
             )
         near = [comparison.nearest_among(model.vectors[: comparison.MOST_COMPARED]) for model in (self.model, twin)]
         seed = {"kept": float(shared_neighbors(*near).mean()), "k": near[0].shape[1], "items": len(near[0])}
-        about = {"seed": seed, "twin": measure(twin), "held_out": None}
-        if corpus.method == "sentences":
-            with self.workspace.staging() as scratch:
-                about["held_out"] = held_out_scores(
-                    corpus, settings, scratch, named("Training without a tenth of the data")
-                )
-        return {"about": about, "twin": twin.vectors[:_TWIN_ROWS]}
+        with self.workspace.staging() as scratch:
+            held_out = held_out_scores(corpus, settings, scratch, named("Training without a tenth of the data"))
+        return {"about": {"seed": seed, "twin": measure(twin), "held_out": held_out}, "twin": twin.vectors[:_TWIN_ROWS]}
 
     def teaching_order(self, level: Detail | None, progress: Progress = silent) -> TeachingOrder:
         kept = self.cache.get("progression", lambda: self._progression(progress))

@@ -18,16 +18,16 @@ def _train(
     workspace: Workspace, progress: Progress, dataset: str, recipe: dict, settings: dict, name: str, watched: list[str]
 ) -> Entry:
     from embedx.corpus.recipes import Recipe
-    from embedx.training.settings import Settings
+    from embedx.training.presets import choose_settings
     from embedx.workspace.datasets import Dataset
     from embedx.workspace.models import train_and_keep
 
     entry = workspace.datasets.get(dataset)
     if entry is None:
         raise EmbedxError("The dataset was deleted before training began. Add the file again.")
-    return train_and_keep(
-        Dataset(workspace, entry), Recipe.from_dict(recipe), Settings(**settings), name, progress, watched=watched
-    )[0]
+    source, followed = Dataset(workspace, entry), Recipe.from_dict(recipe)
+    chosen = choose_settings(source.corpus(followed, progress), **settings)
+    return train_and_keep(source, followed, chosen, name, progress, watched=watched)[0]
 
 
 def _example(workspace: Workspace, progress: Progress, key: str) -> Entry:

@@ -49,6 +49,7 @@ def test_an_example_is_one_click_away(visitor):
     visitor.legend("Algebra", "Functions", "Geometry", "Measures", "Numbers", "Statistics")
     visitor.go("Tags")
     visitor.sees("word problem")
+    visitor.click("Word cloud", "tab")
     expect(visitor.page.get_by_alt_text("A word cloud")).to_be_visible()
 
 

@@ -1,48 +1,102 @@
-import pytest
+import json
+from collections import Counter
+from itertools import combinations
+from xml.etree import ElementTree
 
-from embedx.datasets.tags import suggest_separator
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+import embedx
+from embedx.cli import main
 from embedx.frequency.cloud import draw_cloud
-from embedx.frequency.counts import count_tags
+from embedx.frequency.profile import Profile
+from embedx.frequency.uses import Question, read_uses
 from tests.helpers import INPUTS
 
 
-def count(dataset, column):
-    with dataset.rows() as rows:
-        return count_tags(rows, column, suggest_separator(rows, column))
+def test_tags_that_look_missing(capsys):
+    assert main(["tags", str(INPUTS / "tags_like_missing.csv"), "--tags", "tags", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["counts"] == {"null": 3} | dict.fromkeys(["c++", "NA", "c#", "nan", ".net", "None", "r", "c"], 1)
+    assert (found["rows"], found["rows_without_tags"]) == (7, 1)
+    cloud = draw_cloud(found["counts"])
+    assert set(cloud.drawn) == set(found["counts"])
+    assert draw_cloud(found["counts"]).png == cloud.png != draw_cloud(found["counts"], dark=True).png
 
 
-def test_tags_that_look_missing(add):
-    counted = count(add(INPUTS / "tags_like_missing.csv"), "tags")
-    counts = dict(zip(counted.tags, counted.counts.tolist(), strict=True))
-    assert counts == {"null": 3} | dict.fromkeys(["c++", "NA", "c#", "nan", ".net", "None", "r", "c"], 1)
-    assert (counted.rows, counted.untagged) == (7, 1)
-    assert [values.tolist() for values in counted.cdf()] == [[1, 3], [8 / 9, 1]]
-    cloud = draw_cloud(counts, ["#123456"])
-    assert set(cloud.drawn) == set(counts) and cloud.png == draw_cloud(counts, ["#123456"]).png
-
-
-@pytest.mark.parametrize(
-    ("column", "tags"),
-    [
-        ("spaces", ["ratio", "algebra"]),
-        ("commas", ["ratio", "linear algebra"]),
-        ("angles", ["ratio", "algebra"]),
-        ("pipes", ["ratio", "algebra"]),
-        ("lists", ["71", "3"]),
-    ],
-)
-def test_separators(add, column, tags):
-    counted = count(add(INPUTS / "tag_separators.csv"), column)
-    assert (counted.tags, counted.counts.tolist()) == (tags, [2, 1])
-
-
-def test_a_category_with_spaces_is_one_tag(add):
-    assert count(add("id,part\n1,linear algebra\n2,plane geometry\n"), "part").tags == [
-        "linear algebra",
-        "plane geometry",
-    ]
+def test_the_svg_holds_the_tags_as_text():
+    counts = {"<b>x</b>": 3, "a&b": 2, "007": 1}
+    assert set(counts) <= {node.text for node in ElementTree.fromstring(draw_cloud(counts).svg()).iter()}
 
 
 def test_a_script_without_a_font_is_named():
-    cloud = draw_cloud({"131": 3, "\U0010fffd": 2}, ["#123456"])
+    cloud = draw_cloud({"131": 3, "\U0010fffd": 2})
     assert cloud.drawn == ["131"] and "Noto Sans" in cloud.note
+
+
+@pytest.mark.parametrize(
+    ("column", "other"),
+    [("spaces", "algebra"), ("commas", "linear algebra"), ("angles", "algebra"), ("pipes", "algebra"), ("lists", "3")],
+)
+def test_separators(column, other):
+    counts = embedx.tags(INPUTS / "tag_separators.csv", column)["counts"]
+    assert list(counts.values()) == [2, 1] and counts[other] == 1
+
+
+def test_categories_and_words(write):
+    path = write(
+        "part,body\nlinear algebra,<p>The cat &amp; the C++ dog sat on a very old mat</p>\ne\u0301 ,one two three four five six seven cat\né,\n"
+    )
+    assert embedx.tags(path, "part")["counts"] == {"é": 2, "linear algebra": 1}
+    words = embedx.tags(path, "body")["counts"]
+    assert (words["cat"], words["the"], words["c++"]) == (2, 1, 1) and "p" not in words
+
+
+@pytest.mark.parametrize("kinds", [8, 3000], ids=["recurring cells", "varied cells"])
+@pytest.mark.parametrize("distinct", [False, True])
+def test_every_figure_equals_a_plain_count(add, kinds, distinct):
+    random = np.random.default_rng(kinds)
+    cells = [[f"t{n}" for n in random.zipf(1.4, random.integers(5)) % 30] for _ in range(kinds)]
+    lines = [(f"q{n % 300}", "AB"[n % 2], "|".join(cells[n % kinds])) for n in random.integers(900, size=800)]
+    with add("title,part,tags\n" + "".join(",".join(line) + "\n" for line in lines)).rows() as rows:
+        profile = Profile(read_uses(rows, Question("tags", "bar", ("title", "tags"), "part")), ("A",), distinct)
+    kept = [line for line in lines if line[1] == "A"]
+    sets = [set(line[2].split("|")) - {""} for line in (dict.fromkeys(kept) if distinct else kept)]
+    counts, pairs = Counter(t for s in sets for t in s), Counter(p for s in sets for p in combinations(sorted(s), 2))
+    assert profile.duplicates == len(kept) - len(set(kept)) > 0
+    assert profile.summary()["counts"] == counts and profile.summary()["tags_per_row"] == Counter(
+        str(len(s)) for s in sets
+    )
+    for top in (1, 3, len(counts)):
+        best = set(profile.tags[:top])
+        assert profile.coverage["partly"][top - 1] == pytest.approx(np.mean([bool(s & best) for s in sets]))
+        assert profile.coverage["fully"][top - 1] == pytest.approx(np.mean([bool(s) and s <= best for s in sets]))
+    assert profile.needed(profile.coverage["partly"][1], "partly") <= 2 and profile.needed(1, "partly") is None
+    ranks, together = profile.companions(0)
+    assert (
+        together.tolist()
+        == [pairs[tuple(sorted((profile.tags[0], profile.tags[r])))] for r in ranks]
+        == profile.pairs[0, ranks].tolist()
+    )
+    values, _, shares = profile.distribution()
+    assert shares.tolist() == [np.mean([n <= value for n in counts.values()]) for value in values]
+
+
+def test_duplicates_are_told_from_near_misses(write):
+    cells = [f"aaaaaaa{a}aaaaaaa{b}bbbb" for a in "0123456789abcdefghijklmnop" for b in "0123456789abcdefghijklmnop"]
+    assert embedx.tags(write("key,tags\n" + "".join(f"{cell},x\n" for cell in cells)), "tags")["duplicate_rows"] == 0
+    posted = "id,title,tags\n1,how do I boil an egg,a\n2,how do I boil an egg ,a\n3,how do I fry an egg,a\n"
+    assert embedx.tags(write(posted), "tags", distinct=[])["counts"] == {"a": 2}
+
+
+def test_three_wrong_answers_do_not_make_the_hardest_tag(write):
+    answers = ["rare,0"] * 3 + ["hard,1", "hard,1", "hard,0"] * 20 + ["easy,1"] * 30 + ["easy,", "half,0.5"]
+    results = embedx.tags(write("tags,correct\n" + "\n".join(answers)), "tags", outcome="correct")["results"]
+    assert list(results)[:2] == ["hard", "easy"] and (results["easy"]["answers"], results["half"]["correct"]) == (
+        30,
+        0.5,
+    )
+    assert (results["hard"]["low"], results["hard"]["high"]) == pytest.approx(
+        binomtest(40, 60).proportion_ci(method="wilson"), abs=1e-4
+    )

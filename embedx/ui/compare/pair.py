@@ -6,10 +6,11 @@ import streamlit as st
 
 from embedx.evaluation.comparison import MOST_MAPPED, Change, aligned_maps, change, common_rows
 from embedx.maps import colors
+from embedx.plotting import cut, labelled_dots, plotted, spread
 from embedx.ui import figures
 from embedx.ui.card import refit_when_wanted
 from embedx.ui.questions.asking import item_columns
-from embedx.ui.text import plain, plotted
+from embedx.ui.text import plain
 from embedx.ui.widgets import show_table
 from embedx.workspace.findings import Findings
 
@@ -38,7 +39,7 @@ def maps_tab(models: list[Findings]) -> None:
     legend: list[colors.Swatch] = []
     detail = next((detail for detail in first.model.details.values() if detail.shared), None)
     if detail:
-        _, legend, codes = colors.by_detail(detail, rows, detail.ordered).of(np.arange(len(rows)))
+        _, legend, codes = colors.by_detail(detail, rows, detail.ordered, len(colors.PALETTE)).of(np.arange(len(rows)))
         paint, key = [legend[code].color for code in codes], f"Colors show {plain(detail.name)}."
     else:
         turns = np.degrees(np.arctan2(*maps[0].T)) % 360
@@ -47,17 +48,17 @@ def maps_tab(models: list[Findings]) -> None:
             "Each dot has the color of its place on the left.",
         )
     both = np.vstack(maps)
-    apart = [set(figures.spread(points, (0.25, 0.07))) for points in maps]
+    apart = [set(spread(points, (0.25, 0.07))) for points in maps]
     figure = go.Figure().set_subplots(
         1, 2, subplot_titles=[plotted(own.entry.name) for own in (first, second)], horizontal_spacing=0.04
     )
     for column, points in enumerate(maps, 1):
         figure.add_trace(
-            figures.labelled_dots(points, names, list(apart[0] & apart[1]), color=paint, size=6, opacity=0.8), 1, column
+            labelled_dots(points, names, list(apart[0] & apart[1]), color=paint, size=6, opacity=0.8), 1, column
         )
-    for swatch in legend[:12]:
+    for swatch in legend:
         figure.add_scatter(
-            x=[None], y=[None], mode="markers", marker_color=swatch.color, name=plotted(figures.cut(swatch.name, 24))
+            x=[None], y=[None], mode="markers", marker_color=swatch.color, name=plotted(cut(swatch.name, 24))
         )
     figure.update_layout(legend={"orientation": "h", "itemclick": False, "itemdoubleclick": False})
     figure.update_xaxes(visible=False, matches="x", range=[1.1 * both[:, 0].min(), 1.1 * both[:, 0].max()])
@@ -81,7 +82,8 @@ def changes_tab(models: list[Findings]) -> None:
     left.metric(f"Neighbors that {plain(second.entry.name)} keeps", f"{found.kept.mean():.0%}", border=True)
     if found.kept_by_seed is None:
         with right:
-            st.caption("Some of that change is luck. A training with another seed shows how much.")
+            if not first.cache.has("refit"):
+                st.caption("Some of that change may be luck. A training with another seed shows how much.")
             refit_when_wanted(first, "Measure how much the seed alone moves things")
     else:
         right.metric("Neighbors that another seed alone keeps", f"{found.kept_by_seed.mean():.0%}", border=True)
@@ -99,7 +101,7 @@ def changes_tab(models: list[Findings]) -> None:
         "After": listed(found.after),
     }
     show_table(
-        item_columns(model, found.rows[0][order].tolist(), **columns),
+        item_columns(model, found.rows[0][order].tolist(), columns),
         "changed_neighbors",
         f"The {found.before.shape[1]} nearest among the {len(order):,} "
         f"commonest {model.noun}s that both know. "

@@ -27,6 +27,7 @@ SIMILARITY = "Similarity is the cosine between two vectors: 1 for items used the
 def starters(entry: Entry, model: Model) -> list[str]:
     """Three items to begin with: one, its nearest, and another."""
     example, telling = EXAMPLES.get(entry.about.get("example", "")), telling_items(model.vocabulary)
+    telling = [name for name in telling if model.vector(name).any()] or telling
     first = example.query if example and model.knows(example.query) else telling[0]
     row = model.vocabulary.lookup(first)
     near = model.nearest(model.vectors[row], 1, [row]) if row is not None and model.vectors[row].any() else []
@@ -99,24 +100,24 @@ def _offer(matches: list[str], key: str, text: str, term: str) -> None:
                 st.button(plain(match), f"{key}_{term}_{match}", on_click=st.session_state.update, args=[corrected])
 
 
-def item_columns(model: Model, rows: Sequence[int], **first: Any) -> pa.Table:
-    """The items' names, then `first`, then what else is known of them."""
+def item_columns(model: Model, rows: Sequence[int], first: dict[str, Any], lead: str | None = None) -> pa.Table:
+    """The items' names, the detail `lead`, the columns `first`, and then what else is known of them."""
     vocabulary, places = model.vocabulary, pa.array(rows, pa.int64())
-    columns = {model.noun.capitalize(): pa.array([vocabulary.name(row) for row in rows], pa.string()), **first}
-    if vocabulary.counted:
-        columns[unique_name("Times seen", columns)] = vocabulary.counts[places.to_numpy()]
+    details = {name: values.take(places) for name, values in vocabulary.details.items() if name != vocabulary.label}
+    named = [(model.noun.capitalize(), pa.array([vocabulary.name(row) for row in rows], pa.string()))]
+    named += [*([(lead, details.pop(lead))] if lead in details else []), *first.items()]
+    named += [("Times seen", vocabulary.counts[places.to_numpy()])] * vocabulary.counted
     if (rare := vocabulary.support[places.to_numpy()] < RARE).any():
-        columns[unique_name("Trust", columns)] = np.where(rare, "uncertain: little data", "")
-    if vocabulary.label:
-        columns[unique_name("ID", columns)] = vocabulary.column.take(places)
-    for name, values in vocabulary.details.items():
-        if name != vocabulary.label and name not in first:
-            columns[unique_name(name, columns)] = values.take(places)
+        named.append(("Trust", np.where(rare, "uncertain: little data", "")))
+    named += [("ID", vocabulary.column.take(places))] * bool(vocabulary.label)
+    columns: dict[str, Any] = {}
+    for title, values in [*named, *details.items()]:
+        columns[unique_name(title, columns)] = values
     return pa.table(columns)
 
 
 def show_answers(model: Model, found: list[Neighbor], file_name: str) -> None:
     similarities = pa.array([answer.similarity for answer in found], pa.float32())
-    table = item_columns(model, [answer.row for answer in found], Similarity=similarities)
+    table = item_columns(model, [answer.row for answer in found], {"Similarity": similarities})
     bar = st.column_config.ProgressColumn(format="%.3f", min_value=0, max_value=1, width=170)
     show_table(table, file_name, SIMILARITY, height="content", column_config={"Similarity": bar})

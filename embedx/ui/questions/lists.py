@@ -8,10 +8,11 @@ import streamlit as st
 from embedx.embedding.model import Model
 from embedx.embedding.questions import axis, directions, odd_one_out, similarities
 from embedx.maps.colors import ACCENT
+from embedx.plotting import BLUE_TO_RED, heat_map, labelled_dots, plotted, spread, ticks
 from embedx.ui import figures
 from embedx.ui.questions.asking import SIMILARITY, ask_item, ask_list, starters
 from embedx.ui.questions.workings import show_workings
-from embedx.ui.text import plain, plotted
+from embedx.ui.text import plain
 from embedx.ui.widgets import download_table
 from embedx.workspace.findings import Findings
 
@@ -32,9 +33,9 @@ def list_tab(findings: Findings) -> None:
             st.subheader(f"The odd one out is {plain(odd)}", anchor=False)
         values = similarities(model, items)
         table = pa.Table.from_arrays([pa.array(items), *map(pa.array, values)], [model.noun, *items])
-        figure = figures.heat_map(values, items, ".2f", colorscale=figures.BLUE_TO_RED, zmin=-1, zmax=1)
+        figure = heat_map(values, items, ".2f", colorscale=BLUE_TO_RED, zmin=-1, zmax=1)
         figures.show(figure, "similarities", table, SIMILARITY)
-    show_workings(model, odd, [item for item in items if item != odd], "list")
+    show_workings(model, model.terms(odd), [item for item in items if item != odd], "list")
 
 
 def axes_tab(findings: Findings) -> None:
@@ -83,7 +84,7 @@ def _table(model: Model, names: list[str], places: np.ndarray, titles: list[str]
 
 def _from_end_to_end(places: np.ndarray) -> list[int]:
     if places.shape[1] == 2:
-        return figures.spread(places)
+        return spread(places)
     order = np.argsort(places[:, 0])
     return np.unique([*order[:8], *order[len(order) // 8 :: len(order) // 8 + 1], *order[-8:]]).tolist()
 
@@ -97,9 +98,9 @@ def _line(names: list[str], places: np.ndarray) -> go.Figure:
         marker_color=ACCENT,
         hovertemplate="%{x:.3f}<extra></extra>",
     )
-    return go.Figure(bars).update_layout(height=90 + 22 * len(names), yaxis=figures.ticks([names[i] for i in order]))
+    return go.Figure(bars).update_layout(height=90 + 22 * len(names), yaxis=ticks([names[i] for i in order]))
 
 
 def _plane(names: list[str], places: np.ndarray) -> go.Figure:
-    dots = figures.labelled_dots(places, names, figures.spread(places, (0.1, 0.035)))
+    dots = labelled_dots(places, names, spread(places, (0.1, 0.035)))
     return go.Figure(dots).update_layout(height=560).update_xaxes(zeroline=True).update_yaxes(showgrid=False)

@@ -7,11 +7,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from embedx.datasets.examples import EXAMPLES
-from embedx.embedding.formula import Terms, analogy, written
+from embedx.embedding.formula import Terms
 from embedx.embedding.model import Model, Neighbor, unit
 from embedx.embedding.questions import analogy_plane, neighbor_table
 from embedx.evaluation.card import WORDS_FOR_ANALOGIES
 from embedx.maps.colors import ACCENT, OTHER, PALETTE
+from embedx.plotting import labelled_dots, spread
 from embedx.ui import figures
 from embedx.ui.detail_filter import filter_form
 from embedx.ui.progress import follow
@@ -40,7 +41,7 @@ def neighbors_tab(findings: Findings) -> None:
         row = model.vocabulary.lookup(query)
         if row is not None and model.vocabulary.uncertain[row]:
             st.warning(f"There is little data on this {model.noun}, so its neighbors are uncertain.")
-        _show(model, query, model.terms(query), model.neighbors(query, k, where), where, "neighbors")
+        _show(model, model.terms(query), model.neighbors(query, k, where), where, "neighbors")
     if len(model) > 1:
         _download_all(findings, k)
 
@@ -61,7 +62,7 @@ def analogy_tab(findings: Findings) -> None:
     found = model.analogy(a, b, c, k, where)
     if found:
         st.subheader(f"{plain(a)} is to {plain(b)} as {plain(c)} is to {plain(found[0].name)}", anchor=False)
-    _show(model, written(analogy(a, b, c)), analogy(a, b, c), found, where, "analogy")
+    _show(model, model.proportion(a, b, c), found, where, "analogy")
 
 
 def _limits(findings: Findings) -> tuple[int, dict[str, Any]]:
@@ -71,7 +72,7 @@ def _limits(findings: Findings) -> tuple[int, dict[str, Any]]:
         return k, filter_form(details, f"among_{findings.entry.id}") if details else {}
 
 
-def _show(model: Model, query: str, terms: Terms, found: list[Neighbor], where: dict[str, Any], key: str) -> None:
+def _show(model: Model, terms: Terms, found: list[Neighbor], where: dict[str, Any], key: str) -> None:
     if where:
         st.caption(f"Limited by {plain(', '.join(where))}; see Options.")
     if not found:
@@ -93,7 +94,7 @@ def _show(model: Model, query: str, terms: Terms, found: list[Neighbor], where: 
             )
     else:
         show_answers(model, found, key)
-    show_workings(model, query, [answer.name for answer in found], key)
+    show_workings(model, terms, [answer.name for answer in found], key)
 
 
 def _arrows(model: Model, asked: list[str], found: list[Neighbor]) -> go.Figure:
@@ -102,8 +103,8 @@ def _arrows(model: Model, asked: list[str], found: list[Neighbor]) -> go.Figure:
     )
     names = [*asked, *(answer.name for answer in found)]
     colors = [ACCENT] * 3 + [PALETTE[1]] + [OTHER] * (len(found) - 1)
-    labelled = {0, 1, 2, 3, *figures.spread(points, (0.3, 0.07))}
-    figure = go.Figure(figures.labelled_dots(points, names, list(labelled), color=colors, size=12))
+    labelled = {0, 1, 2, 3, *spread(points, (0.3, 0.07))}
+    figure = go.Figure(labelled_dots(points, names, list(labelled), color=colors, size=12))
     figure.update_traces(textfont_size=14, textposition=["bottom center"] * 2 + ["top center"] * (len(names) - 2))
     for (x0, y0), (x, y) in ((points[0], points[1]), (points[2], points[3])):
         ends = {"ax": x0, "ay": y0, "x": x, "y": y, "axref": "x", "ayref": "y"}

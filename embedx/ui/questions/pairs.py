@@ -38,7 +38,7 @@ def similarity_tab(findings: Findings) -> None:
             share = np.floor(1000 * closer_than(model, subject, similarity)) / 1000
             st.caption(f"Closer than {share:.1%} of the other {model.noun}s are to {plain(subject)}.")
     st.caption(SIMILARITY)
-    show_workings(model, subject, others, "pair")
+    show_workings(model, model.terms(subject), others, "pair")
     rows = model.vocabulary.lookup(subject), model.vocabulary.lookup(closest)
     if findings.has_source and rows[0] is not None and rows[1] is not None and rows[0] != rows[1]:
         st.subheader(f"Why {plain(subject)} and {plain(closest)} are as close as they are", anchor=False)
