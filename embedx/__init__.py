@@ -1,6 +1,6 @@
 """embedx: from your own file to a trained embedding that you can explore."""
 
-from embedx.api import axis, card, export, import_vectors, load, neighbors, project, tags, train
+from embedx.api import axis, card, export, import_vectors, load, neighbors, predict, project, tags, train
 from embedx.errors import EmbedxError
 from embedx.server import serve
 
@@ -12,6 +12,7 @@ __all__ = [
     "import_vectors",
     "load",
     "neighbors",
+    "predict",
     "project",
     "serve",
     "tags",

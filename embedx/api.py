@@ -3,7 +3,7 @@
 import dataclasses
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from embedx.errors import EmbedxError, quoted
 from embedx.files import replacing, write_csv, write_table
 from embedx.maps.settings import MOST_SHOWN, MapSettings
 from embedx.progress import Progress, Step, silent
+from embedx.training.settings import Settings
 from embedx.workspace.store import Workspace
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from embedx.corpus.arguments import Choices
+    from embedx.corpus.recipes import Recipe
+    from embedx.datasets.rows import Rows
     from embedx.datasets.table import Table
     from embedx.embedding.details import Wanted
     from embedx.embedding.model import Model, Neighbor
@@ -143,6 +146,67 @@ def tags(
     whole = Profile(uses, (), distinct)
     groups = {"groups": {name: Profile(uses, (name,), distinct).summary() for name in uses.groups[:100]}} if by else {}
     return {"separator": separator, "sentences": whole.sentences()} | whole.summary() | groups
+
+
+def predict(
+    task: str,
+    *,
+    test: FilePath,
+    train: FilePath | None = None,
+    out: FilePath | None = None,
+    name: str | None = None,
+    embedding: str | None = None,
+    fasttext: bool = False,
+    seed: int = Settings.seed,
+    threads: int = Settings.threads,
+    progress: Progress = silent,
+    **options: Any,
+) -> "tuple[pa.Table, dict[str, Any]]":
+    """The test file's rows with predictions added, and the scores if it has answers.
+
+    `task` is "tags", "pairs" or "success", to learn from `train`; "apply", for the kept predictor `name`; or "alike".
+    """
+    from embedx.corpus.arguments import Choices, take
+    from embedx.corpus.selecting import select
+    from embedx.datasets.layout import Layout
+    from embedx.prediction.pairs_task import most_alike
+    from embedx.prediction.predictor import chosen_task, learn_and_apply
+    from embedx.workspace.predictors import keep_predictor, load_predictor, running
+
+    workspace, join, scores = Workspace(), options.pop("join", None), {}
+    corrections, sheet, choices = (
+        take(options, Layout),
+        options.pop("join_sheet", None),
+        Choices(**take(options, Choices)),
+    )
+    _refuse_unknown(options)
+    recipe = choices.selection("second" if join else None)
+    with ExitStack() as stack:
+
+        def rows_of(file: FilePath, chosen: "Recipe") -> "Rows":
+            table, second = _tables(
+                stack.enter_context(workspace.staging()), file, corrections, join, sheet, choices, progress
+            )
+            for note in table.report():
+                progress(Step(note))
+            return stack.enter_context(select(table, chosen, second))
+
+        file = stack.enter_context(replacing(Path(out))) if out else None
+        every_row = dataclasses.replace(recipe, where=())
+        if task == "alike":
+            table = most_alike(rows_of(test, recipe), "".join(choices.text), progress)
+        elif task == "apply":
+            table = load_predictor(workspace.predictors.find(name or "")).apply(rows_of(test, every_row), progress)
+        else:
+            asked, name = chosen_task(task, choices, train), name and workspace.predictors.check_name(name)
+            run = stack.enter_context(running(workspace, asked, embedding, progress, seed, threads, fasttext))
+            predictor, table = learn_and_apply(asked, rows_of(train or "", recipe), rows_of(test, every_row), run)
+            scores = {key: value for key, value in predictor.scores.items() if key != "held"}
+            if name:
+                keep_predictor(workspace, predictor, name)
+        if file:
+            write_csv(table, file)
+    return table, scores
 
 
 def _refuse_unknown(options: dict[str, Any]) -> None:

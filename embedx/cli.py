@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any, NoReturn
 
 from embedx import api
@@ -119,8 +120,71 @@ def _tags(as_json: bool = False, **arguments: Any) -> None:
     print(*found["sentences"], sep="\n")
 
 
-def _add_options(parser: Any, settings: type) -> None:
+def _predict(as_json: bool = False, **arguments: Any) -> None:
+    scores = api.predict(progress=_Report(), **arguments)[1]
+    if as_json:
+        print(json.dumps(scores))
+    elif scores:
+        print(f"Learned from {counted(scores['learned'], 'row')}, and scored on {scores['scored']:,} others.")
+        for method, figures in scores["methods"].items():
+            print(
+                f"{method}\n  "
+                + ", ".join(f"{name} {value:.4f}" for name, value in figures.items() if value is not None)
+            )
+        print(scores["gain"], *scores["notes"], sep="\n")
+    elif "train" in arguments:
+        print("There is no score, because no test row both has an answer and is new to it.")
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    tasks = parser.add_subparsers(title="tasks", dest="task", required=True, metavar="TASK")
+    summaries = {
+        "tags": "Suggest tags for a text; adds predicted_tags.",
+        "pairs": "Tell duplicate questions from others; adds probability.",
+        "success": "Predict whether students answer correctly; adds probability.",
+        "apply": "Use a kept predictor.",
+        "alike": "Without labels, list the most alike rows of one column.",
+    }
+    for task, summary in summaries.items():
+        own = tasks.add_parser(task, help=summary, description=summary, argument_default=argparse.SUPPRESS)
+        need = partial(own.add_argument, required=True, metavar="COL")
+        need("--test", metavar="FILE", help="The rows to predict for.")
+        need("--out", metavar="F.csv", help="The file to write.")
+        rows = _add_reading(own)
+        if task in ("tags", "pairs", "alike"):
+            need("--text", **{} if task == "alike" else {"action": "append"}, help="A column of text.")
+        if task == "tags":
+            need("--tags", help="The column of tags.")
+            own.add_argument("--tag-separator", metavar="NAME", help=_SEPARATORS)
+            own.add_argument(
+                "--fasttext", action="store_true", help="Compare with fastText's classifier, which is slower."
+            )
+        if task == "pairs":
+            need("--label", help="1 or yes for a duplicate; 0 or no otherwise.")
+        if task == "success":
+            for flag, what in {"--item": "exercise", "--group": "student", "--outcome": "mark"}.items():
+                need(flag, help=f"The column with the {what}.")
+            own.add_argument("--tags", metavar="COL", help="The exercises' tags or skill.")
+            own.add_argument(
+                "--order", metavar="COL", help="What orders a student's answers; otherwise the file's order."
+            )
+            _add_marks(rows)
+        if task == "apply":
+            own.add_argument("name", help="The predictor's name.")
+        elif task != "alike":
+            need("--train", metavar="FILE", help="The rows to learn from.")
+            own.add_argument("--name", help="Keep the predictor under this name.")
+            own.add_argument(
+                "--embedding", metavar="MODEL", help="A model of words, or for success one to take settings from."
+            )
+            own.add_argument("--json", dest="as_json", action="store_true", help="Print the scores as JSON.")
+            _add_options(own, Settings, ("seed", "threads"))
+
+
+def _add_options(parser: Any, settings: type, only: Sequence[str] = ()) -> None:
     for name, (option, default) in options_of(settings).items():
+        if only and name not in only:
+            continue
         how: dict[str, Any] = {"type": type(default), "choices": option.choices and list(option.choices)}
         if isinstance(default, bool):
             how = {"action": "store_true"}
@@ -229,6 +293,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-browser", dest="browser", action="store_false", help="Do not open a browser.")
     _add_train(command("train", _train, "Train a model on a file.", of_model=False))
     _add_tags(command("tags", _tags, "Count the tags, categories or words in a column.", of_model=False))
+    _add_predict(command("predict", _predict, "Put vectors to work on a task, and score it.", of_model=False))
     importing = command("import", _import, "Keep vectors made elsewhere as a model.", of_model=False)
     importing.add_argument("file", help="word2vec, GloVe, fastText, the Projector's vectors, or a table.")
     _add_name(importing)

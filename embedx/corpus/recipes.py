@@ -25,7 +25,7 @@ class Recipe:
 
     @staticmethod
     def from_dict(stored: dict[str, Any]) -> "Recipe":
-        values = _frozen(stored)
+        values = frozen(stored)
         values["where"] = tuple(Filter(**rule) for rule in values["where"])
         for name, nested in {"join": Join, "cleaning": Cleaning, "marking": Marking}.items():
             if values.get(name):
@@ -33,10 +33,10 @@ class Recipe:
         return KINDS[values.pop("kind")](**values)
 
 
-def _frozen(value: Any) -> Any:
+def frozen(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _frozen(inner) for key, inner in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+        return {key: frozen(inner) for key, inner in value.items()}
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def guess_layout(start: str, suffix: str, given: dict[str, Any]) -> Layout:
     candidates = given.get("separator", _CANDIDATES)
     kind = kind or _kind_of_lines(start, suffix)
     baskets = max(candidates, key=lambda separator: (_basket_score(start, separator), start.count(separator)))
-    if kind == "baskets" or (not kind and _basket_score(start, baskets) > 0.5):
+    others = [separator for separator in "\t;," if separator in candidates and separator != baskets]
+    is_even = any(_is_even(start, separator) for separator in others)  # then the ragged part is a column of tags
+    if kind == "baskets" or (not kind and not is_even and _basket_score(start, baskets) > 0.5):
         separator, top = baskets if baskets in start else " ", int(start.startswith("sep="))
         return replace(Layout("baskets", separator=separator, title_rows=top, header=False), **given)
     fits = [
@@ -61,6 +63,11 @@ def _kind_of_lines(start: str, suffix: str) -> str | None:
     if suffix in (".jsonl", ".ndjson", ".json") or (lines and all(line.startswith('{"') for line in lines[:3])):
         return "jsonl"
     return "labels" if sum(line.startswith("__label__") for line in lines) > len(lines) / 2 else None
+
+
+def _is_even(start: str, separator: str) -> bool:
+    widths = {len(row) for row in sample_rows(start, separator) if _filled(row)}
+    return len(widths) == 1 and min(widths) > 1
 
 
 def _basket_score(start: str, separator: str) -> float:

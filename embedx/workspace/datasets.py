@@ -24,7 +24,7 @@ _KEPT_CORPORA = 4
 _HASHED_BYTES = 200_000_000
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -43,7 +43,7 @@ def _table_id(paths: Sequence[Path], corrections: Corrections | None, progress: 
     files, digests = list_files(paths), []
     for path in files:
         digests.append([_fingerprint(path), path.name if len(files) > 1 else plain_name(path).suffix])
-    return _digest([digests, corrections or {}])
+    return digest([digests, corrections or {}])
 
 
 def _publish(staged: Path, folder: Path) -> None:
@@ -130,6 +130,12 @@ class Dataset:
         stored = self.entry.about.get("recipe")
         return Recipe.from_dict(stored) if stored else None
 
+    @property
+    def selection(self) -> Recipe:
+        """Only that recipe's join and filters."""
+        stored = self.recipe or Recipe()
+        return Recipe(join=stored.join, where=stored.where, dates=stored.dates)
+
     def resolve(self, recipe: Recipe) -> Recipe:
         with self.rows(Recipe(join=recipe.join)) as rows:
             return resolved(recipe, rows)
@@ -148,7 +154,7 @@ class Dataset:
 
     def corpus(self, recipe: Recipe, progress: Progress = silent) -> Corpus:
         """Built once and then reused. Only the latest few are kept, since the recipe can make each again."""
-        folder = self.entry.folder / "corpora" / _digest(recipe.to_dict())
+        folder = self.entry.folder / "corpora" / digest(recipe.to_dict())
         with suppress(OSError, ValueError):
             return Corpus.load(folder)
         self.workspace.discard(folder)

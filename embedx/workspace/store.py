@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 from embedx.errors import EmbedxError, quoted
 from embedx.workspace.shelf import Entry, Shelf, read_json, write_json
@@ -28,10 +29,11 @@ class Workspace:
         self.home = (home or default_home()).expanduser().resolve()
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._check_format()
-        for name in ("datasets", "models", "jobs", "staging"):
+        for name in ("datasets", "models", "predictors", "jobs", "staging"):
             (self.home / name).mkdir(mode=0o700, exist_ok=True)
         self.datasets = Shelf(self.home / "datasets", "dataset", self.lock, self.discard)
         self.models = Shelf(self.home / "models", "model", self.lock, self.discard)
+        self.predictors = Shelf(self.home / "predictors", "predictor", self.lock, self.discard)
 
     def _check_format(self) -> None:
         marker = self.home / "workspace.json"
@@ -83,7 +85,7 @@ def reading(noun: str, name: str) -> Iterator[None]:
     """Turn a missing or garbled stored file into a message."""
     try:
         yield
-    except (FileNotFoundError, ValueError, KeyError, EOFError, TypeError) as error:
+    except (FileNotFoundError, ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
         raise EmbedxError(
             f"The {noun} {quoted(name)} cannot be opened: its files are damaged or were removed. "
             "Restore it from a backup, or delete it and make it again."

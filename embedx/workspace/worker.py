@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from embedx.errors import EmbedxError, explain
 from embedx.progress import Progress, Step, time_left
@@ -13,19 +13,27 @@ from embedx.workspace.jobs import Job, Jobs
 from embedx.workspace.shelf import Entry, write_json
 from embedx.workspace.store import Workspace
 
+if TYPE_CHECKING:
+    from embedx.workspace.datasets import Dataset
+
+
+def _dataset(workspace: Workspace, id: str) -> "Dataset":
+    from embedx.workspace.datasets import Dataset
+
+    entry = workspace.datasets.get(id)
+    if entry is None:
+        raise EmbedxError("The dataset was deleted before the work began. Add the file again.")
+    return Dataset(workspace, entry)
+
 
 def _train(
     workspace: Workspace, progress: Progress, dataset: str, recipe: dict, settings: dict, name: str, watched: list[str]
 ) -> Entry:
     from embedx.corpus.recipes import Recipe
     from embedx.training.presets import choose_settings
-    from embedx.workspace.datasets import Dataset
     from embedx.workspace.models import train_and_keep
 
-    entry = workspace.datasets.get(dataset)
-    if entry is None:
-        raise EmbedxError("The dataset was deleted before training began. Add the file again.")
-    source, followed = Dataset(workspace, entry), Recipe.from_dict(recipe)
+    source, followed = _dataset(workspace, dataset), Recipe.from_dict(recipe)
     chosen = choose_settings(source.corpus(followed, progress), **settings)
     return train_and_keep(source, followed, chosen, name, progress, watched=watched)[0]
 
@@ -61,6 +69,21 @@ def _neighbors(workspace: Workspace, progress: Progress, model: str, k: int) -> 
     Findings.named(workspace, model).all_neighbors(k, progress)
 
 
+def _predict(
+    workspace: Workspace, progress: Progress, dataset: str, asked: dict, embedding: str | None, name: str
+) -> Entry:
+    from embedx.prediction.predictor import task_of
+    from embedx.workspace.predictors import learn_and_keep
+
+    return learn_and_keep(_dataset(workspace, dataset), task_of(asked), embedding, name, progress)
+
+
+def _alike(workspace: Workspace, progress: Progress, dataset: str, column: str) -> None:
+    from embedx.workspace.predictors import alike_rows
+
+    alike_rows(_dataset(workspace, dataset), column, progress)
+
+
 def _warm(workspace: Workspace, progress: Progress) -> None:
     from embedx.workspace.warming import warm_up
 
@@ -73,6 +96,8 @@ TASKS: dict[str, Callable[..., Entry | None]] = {
     "map": _map,
     "refit": _refit,
     "neighbors": _neighbors,
+    "predict": _predict,
+    "alike": _alike,
     "warm": _warm,
 }
 

@@ -24,7 +24,7 @@ def test_the_fast_reader_gives_what_the_careful_one_does(add, monkeypatch, seed)
     random, text = np.random.default_rng(seed), io.StringIO()
     pieces = ["é", '"', ",", "\n", "\r\n", " ", "x"]
     rows = [[i, LONG + "".join(random.choice(pieces, 6)), "".join(random.choice(pieces, 2))] for i in range(60)]
-    writer = csv.writer(text, lineterminator=["\n", "\r\n"][seed % 2], quoting=seed % 3 == 0)
+    writer = csv.writer(text, lineterminator=["\n", "\r\n"][seed % 2], quoting=int(seed % 3 == 0))
     writer.writerows([["id", "body", "tags"], *rows[:50]])
     text.write(f"{ODD_LINES[seed]}\n" if seed < len(ODD_LINES) else "")
     writer.writerows(rows[50:])

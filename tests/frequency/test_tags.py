@@ -72,7 +72,9 @@ def test_every_figure_equals_a_plain_count(add, kinds, distinct):
         best = set(profile.tags[:top])
         assert profile.coverage["partly"][top - 1] == pytest.approx(np.mean([bool(s & best) for s in sets]))
         assert profile.coverage["fully"][top - 1] == pytest.approx(np.mean([bool(s) and s <= best for s in sets]))
-    assert profile.needed(profile.coverage["partly"][1], "partly") <= 2 and profile.needed(1, "partly") is None
+    assert profile.needed(profile.coverage["partly"][1], "partly") <= 2 and (profile.needed(1, "partly") is None) == (
+        set() in sets
+    )
     ranks, together = profile.companions(0)
     assert (
         together.tolist()

@@ -152,9 +152,9 @@ def choose_study(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> 
 
 def _choose_source(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> Source:
     """The Data page's join and filters apply, or else rows that are no answers would count as some question's."""
-    stored = dataset.recipe or Recipe()
+    stored = dataset.selection
     joined = dataset.joined(stored.join.table) if stored.join else None
-    source = Source(dataset.table, Recipe(join=stored.join, where=stored.where, dates=stored.dates), joined)
+    source = Source(dataset.table, stored, joined)
     if joined is None:
         return source
     titles = [dataset.table.source, joined.source]

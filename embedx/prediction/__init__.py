@@ -1,0 +1,1 @@
+"""Predictors that put vectors to work: tags, duplicate pairs and students' success."""
