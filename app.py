@@ -25,6 +25,7 @@ def main() -> None:
             ],
             "Study the data": [
                 st.Page("pages/tags.py", title="Tags", icon=":material/sell:"),
+                st.Page("pages/predict.py", title="Predict", icon=":material/online_prediction:"),
             ],
         }
     )

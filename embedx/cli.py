@@ -152,7 +152,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
         need("--out", metavar="F.csv", help="The file to write.")
         rows = _add_reading(own)
         if task in ("tags", "pairs", "alike"):
-            need("--text", **{} if task == "alike" else {"action": "append"}, help="A column of text.")
+            need("--text", action="store" if task == "alike" else "append", help="A column of text.")
         if task == "tags":
             need("--tags", help="The column of tags.")
             own.add_argument("--tag-separator", metavar="NAME", help=_SEPARATORS)

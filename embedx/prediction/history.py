@@ -94,7 +94,7 @@ def follow_similar(
                     cosine, other = np.float32(0), vectors[items[earlier]]
                     for d in range(len(own)):
                         cosine += own[d] * other[d]
-                    weight = max(cosine, 0) ** 3
+                    weight = max(float(cosine), 0.0) ** 3
                     far, far_total = far + weight * surprises[earlier], far_total + weight
                     near, near_total = near + weight**4 * surprises[earlier], near_total + weight**4
                     out[4] = cosine

@@ -115,7 +115,7 @@ class _Pairs:
             fuzz.token_sort_ratio,
             fuzz.token_set_ratio,
         ]
-        asked = [(texts, scorer) for scorer in [*scorers, distance.Prefix.similarity, distance.Postfix.similarity]]
+        asked: list[tuple[Any, Any]] = [(texts, scorer) for scorer in [*scorers, distance.Prefix.similarity, distance.Postfix.similarity]]
         asked += [
             (own, fuzz.ratio),
             (own, fuzz.partial_ratio),
@@ -147,7 +147,7 @@ class _Pairs:
 
     def crossed(self) -> dict[str, Any]:
         """Sparse rows of the words and word pairs that both have, and of those that only one has."""
-        found = {}
+        found: dict[str, Any] = {}
         for kind in _KINDS[:3]:
             a, b = (counts.sign() for counts in self.counts[kind])
             found |= {f"shared {kind}": a.multiply(b), f"different {kind}": abs(a - b)}

@@ -8,6 +8,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from embedx import arrays
+from embedx.corpus.details import impersonal
+from embedx.datasets.names import hinted
 from embedx.corpus.marks import outcome_values
 from embedx.corpus.recipes import Marking
 from embedx.corpus.tagging import split_cells
@@ -114,6 +116,12 @@ class SuccessTask(Task[Answers]):
         return np.array([read[v].score for v in values], float), np.array(
             [read[v].meaning == "left out" for v in values]
         )
+
+    def names(self, rows: Rows) -> dict[str, str]:
+        """The exercises' names, if a joined file has them."""
+        column = next(iter(hinted(impersonal(rows.joined_columns), "name")), None)
+        pairs = rows.query(item=rows.cell(self.item), name=rows.cell(column) if column else "NULL")
+        return dict(rows.database.execute(f"SELECT DISTINCT item, name FROM {pairs} WHERE name NOTNULL").fetchall())
 
     def keys(self, data: Answers) -> list[Any]:
         return np.array(data.student_ids, object)[data.students].tolist()

@@ -17,6 +17,7 @@ from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
 from embedx.errors import EmbedxError, counted
 from embedx.progress import Progress, Step, silent
+from embedx.workspace.cache import Cache
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace, reading
 
@@ -135,6 +136,14 @@ class Dataset:
         """Only that recipe's join and filters."""
         stored = self.recipe or Recipe()
         return Recipe(join=stored.join, where=stored.where, dates=stored.dates)
+
+    @property
+    def alike(self) -> Cache:
+        """Lists of alike rows quote them, so they are kept here."""
+        return Cache(self.entry.folder, "alike")
+
+    def alike_name(self, column: str) -> str:
+        return digest([column, self.selection.to_dict()])
 
     def resolve(self, recipe: Recipe) -> Recipe:
         with self.rows(Recipe(join=recipe.join)) as rows:

@@ -18,14 +18,6 @@ from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace, reading
 
 
-def suits(entry: Entry, kind: str) -> bool:
-    """Texts need a model of words. For students, any trained model of items lends its settings."""
-    trained = entry.about["dataset"] is not None
-    return (
-        entry.about["noun"] == "item" and trained if kind == "success" else entry.about["noun"] == "word" or not trained
-    )
-
-
 @contextmanager
 def running(
     workspace: Workspace,
@@ -38,12 +30,12 @@ def running(
 ) -> Iterator[Run]:
     Settings(seed=seed, threads=threads)
     entry = workspace.models.find(embedding) if embedding else None
-    if entry and not suits(entry, task.kind):
+    if entry and not entry.suits(task.kind):
         raise EmbedxError(
             f"{quoted(entry.name)} is not a model of {'exercises' if task.kind == 'success' else 'words'}. Choose another."
         )
     with workspace.staging() as scratch:
-        yield Run(seed, threads, entry and workspace.model(entry), scratch, progress, fasttext)
+        yield Run(seed, threads, workspace.model(entry) if entry else None, scratch, progress, fasttext)
 
 
 def learn_and_keep(dataset: Dataset, task: Task, embedding: str | None, name: str, progress: Progress) -> Entry:
@@ -62,15 +54,9 @@ def load_predictor(entry: Entry) -> Predictor:
         return Predictor.load(entry.folder)
 
 
-def alike_key(dataset: Dataset, column: str) -> tuple[Cache, str]:
-    """They quote the rows, so they are kept with the dataset."""
-    return Cache(dataset.entry.folder, "alike"), digest([column, dataset.selection.to_dict()])
-
-
 def alike_rows(dataset: Dataset, column: str, progress: Progress = silent) -> pa.Table:
     def find() -> dict[str, Any]:
         with dataset.rows(dataset.selection) as rows:
             return {"about": most_alike(rows, column, progress).to_pydict()}
 
-    cache, key = alike_key(dataset, column)
-    return pa.table(cache.get(key, find)["about"])
+    return pa.table(dataset.alike.get(dataset.alike_name(column), find)["about"])

@@ -36,6 +36,11 @@ class Entry:
     def id(self) -> str:
         return self.folder.name
 
+    def suits(self, task: str) -> bool:
+        """For a model: texts need one of words, and for students any trained one of items lends its settings."""
+        trained = self.about["dataset"] is not None
+        return self.about["noun"] == "item" and trained if task == "success" else self.about["noun"] == "word" or not trained
+
 
 @dataclass(frozen=True)
 class Shelf:
