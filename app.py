@@ -3,33 +3,38 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from embedx.server import LocalOnly
+from embedx.sharing.access import ACCESS
+from embedx.sharing.guard import Guard
 from embedx.ui import shell
 from embedx.ui.routes import ROUTES
 
+# Each page's script, title and icon.
+PAGES = {
+    "": [("home", "Home", "home"), ("data", "Data", "upload_file"), ("train", "Train", "play_circle")],
+    "Explore the model": [
+        ("map", "Map", "scatter_plot"),
+        ("neighbors", "Neighbors and analogies", "hub"),
+        ("teaching", "For teachers", "school"),
+        ("card", "Report card", "fact_check"),
+        ("compare", "Compare", "compare_arrows"),
+        ("share", "Share", "ios_share"),
+    ],
+    "Study the data": [("tags", "Tags", "sell"), ("predict", "Predict", "online_prediction")],
+}
+VIEW_ONLY = ("map", "neighbors", "teaching", "card", "compare")
+
 
 def main() -> None:
-    shell.run(
-        {
-            "": [
-                st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
-                st.Page("pages/data.py", title="Data", icon=":material/upload_file:"),
-                st.Page("pages/train.py", title="Train", icon=":material/play_circle:"),
-            ],
-            "Explore the model": [
-                st.Page("pages/map.py", title="Map", icon=":material/scatter_plot:"),
-                st.Page("pages/neighbors.py", title="Neighbors and analogies", icon=":material/hub:"),
-                st.Page("pages/teaching.py", title="For teachers", icon=":material/school:"),
-                st.Page("pages/card.py", title="Report card", icon=":material/fact_check:"),
-                st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
-            ],
-            "Study the data": [
-                st.Page("pages/tags.py", title="Tags", icon=":material/sell:"),
-                st.Page("pages/predict.py", title="Predict", icon=":material/online_prediction:"),
-            ],
-        }
-    )
+    sections = {
+        section: [
+            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:", default=name == "home")
+            for name, title, icon in pages
+            if name in VIEW_ONLY or not ACCESS.view_only
+        ]
+        for section, pages in PAGES.items()
+    }
+    shell.run({section: pages for section, pages in sections.items() if pages})
 
 
 # With a callable, a deep link straight after start-up cannot skip the shell by way of the pages/ folder.
-app = st.App(main, routes=ROUTES, middleware=[Middleware(LocalOnly)], on_script_error=shell.apologize)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Guard)], on_script_error=shell.apologize)

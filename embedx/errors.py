@@ -1,5 +1,8 @@
 """Errors meant for users to read."""
 
+# What reading a garbled file raises.
+DAMAGE = (ValueError, KeyError, IndexError, EOFError, TypeError, AttributeError)
+
 
 class EmbedxError(Exception):
     """A problem that the user can fix. The message is plain text that names the cause and the remedy."""
@@ -48,9 +51,15 @@ def explain(error: BaseException) -> str | None:
     """The message for a user, or None for an error that is embedx's own fault."""
     if isinstance(error, EmbedxError):
         return str(error)
-    if isinstance(error, MemoryError):
+    from_duckdb = type(error).__name__ if "duckdb" in type(error).__module__ else ""  # by name, to spare its import
+    if isinstance(error, MemoryError) or from_duckdb == "OutOfMemoryException":
         return "This computer ran out of memory. Use fewer rows or a smaller dimension, or close other programs."
     if isinstance(error, OSError) and error.strerror:
         where = f" ({error.filename})" if error.filename else ""
         return f"{error.strerror}{where}. Check the path, its permissions and the free disk space."
+    if isinstance(error, OSError) or from_duckdb == "IOException":
+        return (
+            f"A file could not be read or written: {str(error).splitlines()[0][:200].rstrip('.')}. "
+            "Check the free disk space."
+        )
     return None

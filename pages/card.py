@@ -7,6 +7,7 @@ import streamlit as st
 
 from embedx.evaluation.card import own_figure
 from embedx.files import safe_name
+from embedx.sharing.access import ACCESS
 from embedx.ui import state
 from embedx.ui.card import refit_when_wanted, show_figure
 from embedx.ui.text import errors_shown, plain
@@ -35,8 +36,9 @@ for section, own in groupby(card.figures, lambda figure: figure.section):
 if findings.cache.has("refit") and all(figure.section != "Unseen sentences" for figure in card.figures):
     st.caption("There is no test on unseen sentences: there are too few, or this model does not learn from sentences.")
 
-st.subheader("Your own test", anchor=False)
-upload = st.file_uploader(
+if not ACCESS.view_only:
+    st.subheader("Your own test", anchor=False)
+upload = not ACCESS.view_only and st.file_uploader(
     "Text, CSV or Excel. Each line has four items (A is to B as C is to D), or two and a rating of their likeness.",
     max_upload_size=10,
     key=f"test_{findings.entry.id}",

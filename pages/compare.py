@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from embedx.sharing.access import ACCESS
 from embedx.ui import state
 from embedx.ui.compare.pair import changes_tab, maps_tab
 from embedx.ui.compare.tables import query_tab, scores_tab
@@ -14,11 +15,11 @@ MOST = 5
 
 st.title("Compare")
 first = state.require_findings()
-with st.container(border=True), errors_shown():
-    if first.has_source:
+if first.has_source:
+    with st.container(border=True), errors_shown():
         what_if(first)
-    else:
-        st.caption("This model's data is not here, so it cannot be trained again.")
+elif not ACCESS.view_only:
+    st.caption("This model's data is not here, so it cannot be trained again.")
 
 others = {entry.id: entry for entry in state.workspace().models.entries() if entry.id != first.entry.id}
 related = [id for id, entry in others.items() if entry.about["dataset"] == first.entry.about["dataset"]][:MOST][::-1]
@@ -33,8 +34,11 @@ chosen = st.multiselect(
     persist_state="session",
 )
 if not chosen:
+    advice = (
+        "Train a variation above, or choose a model." if first.has_source else "Choose a second model, if there is one."
+    )
     underway = any(job.active and job.makes_model for job in state.jobs().all())
-    st.info("The new model joins here when it is ready." if underway else "Train a variation above, or choose a model.")
+    st.info("The new model joins here when it is ready." if underway else advice)
     st.stop()
 models = [first, *(Findings(state.workspace(), others[id], state.load(others[id])) for id in chosen)]
 tabs = {"Settings and scores": scores_tab, "One query": query_tab, "Two maps": maps_tab, "What changed": changes_tab}

@@ -1,5 +1,6 @@
 """Data: add a file, say what its columns mean, and check the sentences."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -10,19 +11,21 @@ from embedx.errors import AmbiguousDatesError, NoSpacesError
 from embedx.progress import Progress
 from embedx.training.presets import choose_settings
 from embedx.training.train import kept_vocabulary
-from embedx.ui import corpus_summary, state
-from embedx.ui.form import Form
-from embedx.ui.guides import GUIDES, template_button
+from embedx.ui import state
+from embedx.ui.data import corpus_summary
+from embedx.ui.data.form import Form
+from embedx.ui.data.guides import GUIDES, template_button
+from embedx.ui.data.recipe_form import ask_recipe, offer_results
+from embedx.ui.data.rows_form import ask_dates
+from embedx.ui.data.sources import ask_source
+from embedx.ui.data.table_preview import show_dataset
+from embedx.ui.data.text_form import show_before_and_after
+from embedx.ui.data.uploads import upload
 from embedx.ui.progress import progress_bar
-from embedx.ui.recipe_form import ask_recipe, offer_results
-from embedx.ui.rows_form import ask_dates
-from embedx.ui.sources import ask_source
-from embedx.ui.table_preview import show_dataset
 from embedx.ui.text import plain
-from embedx.ui.text_form import show_before_and_after
-from embedx.ui.uploads import upload
 from embedx.ui.widgets import manage
 from embedx.workspace.datasets import Dataset
+from embedx.workspace.deleting import delete_dataset, dependents
 
 workspace = state.workspace()
 
@@ -33,7 +36,12 @@ if ask_source():
 with st.container(horizontal=True, vertical_alignment="bottom"):
     entry = state.picker(workspace.datasets, "Dataset")
     if entry:
-        manage(workspace.datasets, entry, "Models trained on it stay, and so does your original file.")
+        manage(
+            workspace.datasets,
+            entry,
+            lambda: dependents(workspace, entry).consequence,
+            partial(delete_dataset, workspace),
+        )
 if entry is None:
     for index, (kind, guide) in enumerate(GUIDES.items()):
         if index % 3 == 0:

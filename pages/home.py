@@ -48,7 +48,7 @@ def model_row(entry: Entry) -> None:
         if st.button("See the map", key=f"open_{entry.id}"):
             state.open_model(entry)
         download_vectors(entry)
-        manage(workspace.models, entry, "Its maps go with it; the dataset stays.")
+        manage(workspace.models, entry, lambda: "Its maps go with it; the dataset stays.")
 
 
 st.title("See what goes together in your data")
@@ -65,6 +65,15 @@ for index, (key, example) in enumerate(EXAMPLES.items()):
         row = st.columns(2, border=True)
     with row[index % 2]:
         example_card(key, example)
+
+for folder in (
+    folder for shelf in (workspace.datasets, workspace.models, workspace.predictors) for folder in shelf.damaged()
+):
+    st.warning(
+        f"The workspace's folder {plain(f'{folder.parent.name}/{folder.name}')} is damaged. "
+        "Restore it from a backup, or remove it."
+    )
+    st.button("Remove it", f"remove_{folder.name}", on_click=workspace.discard, args=[folder])
 
 training = [job for job in jobs if job.task == "train" and job.active]
 if models or training:

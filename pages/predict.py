@@ -25,7 +25,9 @@ def set_up() -> None:
         dataset = Dataset(workspace, state.require_dataset())
         columns, roles = guesses(dataset.entry.id, dataset.selection.join, dataset)
         key, usual = f"task_{dataset.entry.id}", likely_task(columns, roles)
-        kind = st.segmented_control("Task", TASKS, default=usual, format_func=TASKS.__getitem__, required=True, key=key, persist_state="session")
+        kind = st.segmented_control(
+            "Task", TASKS, default=usual, format_func=TASKS.__getitem__, required=True, key=key, persist_state="session"
+        )
     with st.container(horizontal=True):
         asked = ask_columns(dataset, kind, columns, roles)
         unlabelled = asked is not None and kind == "pairs" and not asked["label"]
@@ -70,7 +72,9 @@ kept = workspace.predictors.entries()
 with st.container():
     with st.expander("Train another predictor", key=f"another_{len(kept)}") if kept else st.container(), errors_shown():
         if not kept:
-            st.markdown("What are embeddings good for? Try them on a task, beside simpler methods, on rows that none has seen.")
+            st.markdown(
+                "What are embeddings good for? Try them on a task, beside simpler methods, on rows that none has seen."
+            )
         set_up()
     if ours and ours.status == "failed":
         show_error(ours.message)
@@ -80,5 +84,5 @@ with st.container():
 if kept:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         entry = state.picker(workspace.predictors, "Predictor") or kept[0]
-        manage(workspace.predictors, entry, "Its dataset stays.")
+        manage(workspace.predictors, entry, lambda: "Its dataset stays.")
     show(entry)

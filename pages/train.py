@@ -8,11 +8,11 @@ from embedx.errors import counted
 from embedx.options import options_of
 from embedx.training.presets import choose_settings
 from embedx.training.settings import ENGINE_LOSSES, ENGINES, PRESETS, Settings, engine_for
-from embedx.training.train import kept_vocabulary
+from embedx.training.train import check_memory, kept_vocabulary
 from embedx.training.variations import applies
 from embedx.training.watching import telling_items
 from embedx.ui import state
-from embedx.ui.corpus_summary import rarity
+from embedx.ui.data.corpus_summary import rarity
 from embedx.ui.progress import progress_bar
 from embedx.ui.text import errors_shown
 from embedx.ui.training_jobs import show_trainings
@@ -86,7 +86,7 @@ with st.expander("Train another model") if running else st.container():
             chosen["engine"] = engine_for(chosen["loss"])
             st.info(f"This loss needs {ENGINES[chosen['engine']]}, which will do the training.")
         settings = Settings(**chosen)
-        kept_vocabulary(corpus, settings.min_count)
+        check_memory(corpus, len(kept_vocabulary(corpus, settings.min_count)), settings)
         size = f"{counted(len(corpus.tokens), corpus.vocabulary.noun)} in {counted(len(corpus), 'sentence')}"
         size += f", read {counted(settings.epochs, 'time')}" * by_sentences
         st.caption(f"{size}. {rarity(corpus, settings.min_count)}")

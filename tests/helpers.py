@@ -78,3 +78,49 @@ def as_gensim(model):
     vectors = KeyedVectors(model.dimension)
     vectors.add_vectors(model.items, model.vectors)
     return vectors
+
+
+def question_rows(rows=400, seed=0, shuffled=False):
+    """CSV of questions on one or two of eight topics, whose words give the topics away."""
+    random, lines = np.random.default_rng(seed), []
+    for _ in range(rows):
+        topics = random.choice(8, random.integers(1, 3), replace=False)
+        words = [f"{'abcdefgh'[t] * 3}{w}" for t in topics for w in random.choice(12, 3)] + [
+            f"any{w}" for w in random.choice(40, 3)
+        ]
+        lines.append([" ".join(random.permutation(words)), " ".join(f"t{t}" for t in topics)])
+    tags = random.permutation([own for _, own in lines]) if shuffled else [own for _, own in lines]
+    return "title,tags\n" + "".join(f"{title},{own}\n" for (title, _), own in zip(lines, tags, strict=True))
+
+
+def pair_rows(rows=400, seed=0, shuffled=False):
+    """CSV of pairs, in which duplicates have most of their words in common."""
+    random, lines = np.random.default_rng(seed), []
+    for same in random.integers(2, size=rows):
+        first = random.integers(300, size=8)
+        second = np.where(random.random(8) < (0.8 if same else 0.2), first, random.integers(300, size=8))[
+            : random.integers(6, 9)
+        ]
+        lines.append(
+            ",".join(
+                [
+                    *(" ".join(f"w{w}" for w in own) for own in (first, second)),
+                    str(random.integers(2) if shuffled else same),
+                ]
+            )
+        )
+    return "question1,question2,is_duplicate\n" + "\n".join(lines) + "\n"
+
+
+def answer_rows(students=80, seed=0, shuffled=False):
+    """CSV of answers to 30 exercises in three skills, by students who differ in each skill."""
+    random = np.random.default_rng(seed)
+    talent, items = random.normal(0, 1.5, (students, 3)), random.integers(30, size=(students, 40))
+    right = random.logistic(size=items.shape) < np.take_along_axis(talent, items // 10, 1) + items % 10 / 3 - 1
+    right = random.permutation(right.ravel()).reshape(right.shape) if shuffled else right
+    lines = (
+        f"pupil{seed}-{s},e{items[s, t]},k{items[s, t] // 10},{t},{int(right[s, t])}\n"
+        for t in range(40)
+        for s in range(students)
+    )
+    return "student,exercise,skill,time,correct\n" + "".join(lines)

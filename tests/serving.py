@@ -9,16 +9,14 @@ from tests.helpers import wait_for
 
 
 @contextmanager
-def serving(folder, env=None, script=None):
+def serving(folder, env=None, script=None, flags=()):
     """Yields the port and the process. With `script`, that Streamlit app runs in place of embedx."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "embedx", "serve", "--port", str(port), "--no-browser"]
+    command = [sys.executable, "-m", "embedx", "serve", "--port", str(port), "--no-browser", *flags]
     if script:
-        flags = (
-            f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=false"
-        )
-        command = [sys.executable, "-m", "streamlit", "run", str(script), *flags.split()]
+        own = f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=false"
+        command = [sys.executable, "-m", "streamlit", "run", str(script), *own.split()]
     with subprocess.Popen(command, cwd=folder, env=env) as server:
 
         def listening():

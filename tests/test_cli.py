@@ -55,7 +55,12 @@ def test_a_mistake_is_one_line_and_a_failure(run, arguments, message):
     assert code and not out and message in err.splitlines()[-1]
 
 
-def test_help_imports_nothing_heavy():
-    script = "import sys, embedx.cli; embedx.cli.build_parser().format_help(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "embedx.cli" in loaded and not {"numpy", "pyarrow", "streamlit", "duckdb"} & set(loaded)
+def test_quick_commands_import_nothing_heavy(write):
+    embedx.train(write(topic_rows()), "m", item="exercise", group="homework")
+    heavy = {"pandas", "scipy", "sklearn", "numba", "duckdb", "streamlit", "plotly", "gensim", "faiss", "matplotlib"}
+    for arguments, also in ((["--help"], {"numpy", "pyarrow"}), (["neighbors", "m", "e1"], set())):
+        done = subprocess.run(
+            [sys.executable, "-X", "importtime", "-m", "embedx", *arguments], capture_output=True, text=True, check=True
+        )
+        imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        assert "embedx.cli" in imported and not imported & (heavy | also)

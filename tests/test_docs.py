@@ -1,7 +1,8 @@
 import re
 import shlex
 
-from embedx.cli import build_parser, main
+from embedx.cli import main
+from embedx.cli.parser import build_parser
 from embedx.datasets import limits
 from tests.helpers import ROOT
 
@@ -19,8 +20,11 @@ def test_the_examples_run(tmp_path, monkeypatch, workspace):
 
 
 def test_every_flag_in_the_docs_exists():
-    commands = build_parser()._subparsers._group_actions[0].choices.values()
-    flags = {flag for command in commands for flag in command._option_string_actions}
+    commands = build_parser()._subparsers._group_actions[0].choices
+    commands |= {
+        f"predict {name}": task for name, task in commands["predict"]._subparsers._group_actions[0].choices.items()
+    }
+    flags = {flag for command in commands.values() for flag in command._option_string_actions}
     assert set(re.findall(r"(?<![-\w])--[a-z][a-z-]+", " ".join(PAGES.values()))) <= flags
 
 

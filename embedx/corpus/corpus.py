@@ -65,7 +65,10 @@ class Corpus:
             described["scores"] = np.memmap(folder / SCORES_FILE, "<f4", "r")
         if described["method"] in ("lsa", "average"):
             described["documents"] = Vocabulary.load(folder / "documents")
-        return cls(*map_sentences(folder), Vocabulary.load(folder), **described)
+        tokens, offsets = map_sentences(folder)
+        if offsets[-1] != len(tokens) or len(described.get("scores", tokens)) != len(tokens):
+            raise ValueError("a file was cut short")
+        return cls(tokens, offsets, Vocabulary.load(folder), **described)
 
 
 def map_sentences(folder: Path) -> tuple[np.ndarray, np.ndarray]:

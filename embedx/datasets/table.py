@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -51,4 +52,11 @@ class Table:
     @classmethod
     def load(cls, folder: Path) -> "Table":
         described = json.loads((folder / "table.json").read_text("utf-8"))
+        _check_rows(folder / ROWS_FILE, (folder / ROWS_FILE).stat().st_mtime_ns, described["rows"])
         return cls(folder, **described | {"layout": Layout(**described["layout"])})
+
+
+@lru_cache(256)
+def _check_rows(path: Path, changed: int, rows: int) -> None:
+    if pq.read_metadata(path).num_rows != rows:
+        raise ValueError("rows are missing")

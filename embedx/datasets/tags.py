@@ -13,6 +13,7 @@ SEPARATORS = {
     "words": "Words of a text",
     "none": "One tag in each cell",
 }
+NOUNS = {"words": "word", "none": "value"}  # and otherwise "tag"
 
 
 def guess_separator(cells: list[str], column: str) -> str:

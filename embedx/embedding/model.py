@@ -219,7 +219,10 @@ class Model:
         described = json.loads((folder / "model.json").read_text("utf-8"))
         parts = Parts.load(folder) if described["parts"] else None
         vectors = np.asarray(np.load(folder / "vectors.npy", "c"))  # mapped, so that processes share one copy
-        return cls(Vocabulary.load(folder), vectors, parts, described["origin"])
+        vocabulary = Vocabulary.load(folder)
+        if vectors.dtype != np.float32 or vectors.ndim != 2 or len(vectors) != len(vocabulary):
+            raise ValueError("the vectors do not fit the items")
+        return cls(vocabulary, vectors, parts, described["origin"])
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:

@@ -4,11 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from embedx.errors import EmbedxError
+from embedx.memory import free_bytes, shortage
 from embedx.progress import Progress, Step, silent
 
 EXACT_UP_TO = 20_000
 _RECALL = 0.97  # of the 15 nearest, beyond that size
 _BATCH = 8192
+_BYTES_A_LINK = 70  # with what t-SNE makes of it
 
 
 class Graph(NamedTuple):
@@ -33,6 +36,12 @@ def neighbor_graph(
     import faiss
 
     k, rows = min(k, len(points) - 1), np.arange(len(points)) if rows is None else rows
+    if (needed := len(rows) * k * _BYTES_A_LINK) > 1e8 and needed > (free := free_bytes()):
+        fitting = int(0.8 * free / k / _BYTES_A_LINK)
+        raise EmbedxError(
+            f"Finding {k} neighbors for each item {shortage(needed, free)}. "
+            f"It would fit for {fitting:,} items, or with fewer neighbors."
+        )
     progress(Step("Finding each item's neighbors", 0))
     everything = faiss.IndexFlatIP(points.shape[1])
     everything.add(points)

@@ -115,7 +115,9 @@ class _Pairs:
             fuzz.token_sort_ratio,
             fuzz.token_set_ratio,
         ]
-        asked: list[tuple[Any, Any]] = [(texts, scorer) for scorer in [*scorers, distance.Prefix.similarity, distance.Postfix.similarity]]
+        asked: list[tuple[Any, Any]] = [
+            (texts, scorer) for scorer in [*scorers, distance.Prefix.similarity, distance.Postfix.similarity]
+        ]
         asked += [
             (own, fuzz.ratio),
             (own, fuzz.partial_ratio),

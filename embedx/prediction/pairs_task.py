@@ -67,7 +67,8 @@ class PairsTask(Task[Pairs]):
             if o.meaning is None or o.score not in (None, 0, 1) or (v.isdigit() and int(v) > 1)
         ]:
             raise EmbedxError(
-                f"{quoted(self.label)} holds {listing(odd, most=3)}. Write 1 or yes for a duplicate, and 0 or no otherwise."
+                f"{quoted(self.label)} holds {listing(odd, most=3)}. "
+                "Write 1 or yes for a duplicate, and 0 or no otherwise."
             )
         labels = np.array([read[value].score for value in values], float)[arrays.to_numpy(encoded.indices)]
         first, second = Texts.read(table["a"].chunk(0), table["b"].chunk(0))

@@ -7,12 +7,16 @@ import numpy as np
 from embedx.evaluation.ranks import ranks
 
 MEANINGS = {
-    "Precision at 1": "How often the first suggestion is one of the row's tags. At 3 and 5: the share of the first 3 or 5.",
+    "Precision at 1": (
+        "How often the first suggestion is one of the row's tags. At 3 and 5: the share of the first 3 or 5."
+    ),
     "Precision": "Of the tags that were suggested, the share that were right.",
     "Recall": "Of the rows' real tags, the share that were suggested.",
     "Micro F1": "Precision and recall in one number, in which common tags count most.",
     "Macro F1": "The same for each tag, averaged, so that rare tags count as much as common ones.",
-    "Hamming loss": "Of all the yes-or-no decisions, one for each row and tag, the share that were wrong. Lower is better.",
+    "Hamming loss": (
+        "Of all the yes-or-no decisions, one for each row and tag, the share that were wrong. Lower is better."
+    ),
     "Accuracy": "How often the likelier of the two answers was the right one.",
     "Log loss": "How surprised it was by the right answers; being sure and wrong costs most. Lower is better.",
     "AUC": "How often a yes gets a higher probability than a no. 0.5 is chance, and 1 is perfect.",

@@ -9,10 +9,10 @@ from scipy import sparse
 
 from embedx import arrays
 from embedx.corpus.details import impersonal
-from embedx.datasets.names import hinted
 from embedx.corpus.marks import outcome_values
 from embedx.corpus.recipes import Marking
 from embedx.corpus.tagging import split_cells
+from embedx.datasets.names import hinted
 from embedx.datasets.ordering import DateOrder, sort_key
 from embedx.datasets.outcomes import full_mark, read_outcomes
 from embedx.datasets.rows import Rows
@@ -72,7 +72,10 @@ class SuccessTask(Task[Answers]):
         texts = {name: f"coalesce({rows.cell(column) if column else 'NULL'}, '')" for name, column in named.items()}
         moment = sort_key(rows, self.order, self.dates) if self.order else "0"
         source = rows.query(**texts, moment=moment)
-        query = f"SELECT * EXCLUDE (moment), row_number() OVER (ORDER BY moment, place) AS turn FROM {source} ORDER BY place"
+        query = (
+            f"SELECT * EXCLUDE (moment), row_number() OVER (ORDER BY moment, place) AS turn FROM {source} "
+            "ORDER BY place"
+        )
         table = rows.database.sql(query).to_arrow_table()
         encoded = {name: table[name].combine_chunks().dictionary_encode() for name in texts}
         codes = {name: arrays.to_numpy(own.indices) for name, own in encoded.items()}
@@ -111,7 +114,8 @@ class SuccessTask(Task[Answers]):
         )
         if unknown := [value for value in values if read[value].meaning is None]:
             raise UnknownOutcomesError(
-                f"It is not clear whether {listing(unknown, most=5)} in {quoted(self.marking.column)} means right or wrong. Say which."
+                f"It is not clear whether {listing(unknown, most=5)} in {quoted(self.marking.column)} means "
+                "right or wrong. Say which."
             )
         return np.array([read[v].score for v in values], float), np.array(
             [read[v].meaning == "left out" for v in values]
@@ -144,7 +148,8 @@ class SuccessTask(Task[Answers]):
         log = as_log(known, data)[0]
         if len(np.unique(self.right(log.scores[~np.isnan(log.scores)]))) < 2 or len(log.starts) < 3:
             raise EmbedxError(
-                f"There is nothing to learn: it takes two students, and right and wrong answers in {quoted(self.marking.column)}."
+                "There is nothing to learn: "
+                f"it takes two students, and right and wrong answers in {quoted(self.marking.column)}."
             )
         settings = run.embedding.origin.get("settings", {}) if run.embedding else {}
         options = {name: settings[name] for name in _BORROWED if name in settings} | {
@@ -179,9 +184,13 @@ class SuccessTask(Task[Answers]):
             int((np.isnan(data.scores) & (data.turns >= 0)).sum()),
         )
         notes = {
-            f"{counted(partial, 'held-out answer')} got partial credit. From {self.marking.pass_mark:.0%} of the full mark it counts "
+            f"{counted(partial, 'held-out answer')} got partial credit. "
+            f"From {self.marking.pass_mark:.0%} of the full mark it counts "
             "as right; in a student's history, the exact share is used.": partial,
-            f"{counted(unanswered, 'held-out row')} had no answer. Each gets a probability, but is neither scored nor learned from.": unanswered,
+            (
+                f"{counted(unanswered, 'held-out row')} had no answer. "
+                "Each gets a probability, but is neither scored nor learned from."
+            ): unanswered,
         }
         return yes_or_no(chances, self.right(scores), data.students[scored], TITLES) | {
             "notes": [text for text, n in notes.items() if n]

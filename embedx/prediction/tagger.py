@@ -166,7 +166,7 @@ def fit_tagger(
     threads: int,
     progress: Progress,
 ) -> tuple[State, np.ndarray, dict[str, Proposals]]:
-    """`has` is sparse, texts by tags. Also returns some rows, and the proposals for them from SVMs that did not see them."""
+    """`has` is sparse, texts by tags. Also returns some rows, with proposals from SVMs that did not see them."""
     views, evidence, fold = _views(columns), _Evidence(columns, tags, table), folds(groups, _FOLDS, seed)
     kept = {str(i): fit_columns(counts, most=60_000) for i, (counts, _) in enumerate(views)}
     rows, found = _rows(views, kept), list[tuple[np.ndarray, ...]]()

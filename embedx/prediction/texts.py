@@ -29,7 +29,7 @@ _BORROWED_WORDS = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """Text `i` is the words numbered `ids[offsets[i]:offsets[i + 1]]`. Columns that were read together share `words`."""
+    """Text `i` is the words numbered `ids[offsets[i]:offsets[i + 1]]`. Columns read together share `words`."""
 
     words: list[str]
     ids: np.ndarray

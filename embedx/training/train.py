@@ -12,6 +12,7 @@ from embedx.corpus.corpus import Corpus
 from embedx.embedding.model import Model
 from embedx.embedding.vocabulary import Vocabulary
 from embedx.errors import EmbedxError, counted
+from embedx.memory import free_bytes, shortage
 from embedx.progress import Progress, Step, silent
 from embedx.training.factoring import fit_documents, fit_results
 from embedx.training.settings import Settings
@@ -29,6 +30,7 @@ def train_model(
         raise EmbedxError(
             "These items are already made of their tags, so they cannot have subwords too. Turn those off."
         )
+    check_memory(corpus, len(vocabulary), settings)
     progress(Step("Getting ready to train"))
     started = time.perf_counter()
     if corpus.documents:
@@ -65,6 +67,24 @@ def kept_vocabulary(corpus: Corpus, min_count: int) -> Vocabulary:
             f"{noun} occurs {counted(counts[0], 'time')}. Lower the minimum count to {counts[1]}."
         )
     return corpus.vocabulary.head(kept)
+
+
+def check_memory(corpus: Corpus, items: int, settings: Settings) -> None:
+    """The matrices are what grows with the settings: inputs, outputs and the finished vectors, and the subwords'."""
+    pieces = settings.buckets * settings.subwords
+    if settings.engine == "native":  # it keeps only the n-grams that words share
+        pieces = min(pieces, 4 * items * (settings.max_n - settings.min_n + 1))
+    rows = (
+        3 * items + pieces * (1 + (settings.engine != "native"))
+        if corpus.method == "sentences"
+        else 6 * (items + len(corpus))
+    )
+    dim = settings.dim if corpus.method == "sentences" else min(settings.dim, items, len(corpus))
+    if (needed := 4 * rows * dim) > 1e8 and needed > 0.9 * (free := free_bytes()):
+        fitting = int(0.8 * free / 4 / rows)
+        others = "fewer buckets" if pieces > items else "a higher minimum count"
+        remedy = f"A dimension of {fitting} would fit; or choose {others}" if fitting else f"Choose {others}"
+        raise EmbedxError(f"These settings {shortage(needed, free)}. {remedy}.")
 
 
 def diverged(settings: Settings) -> EmbedxError:

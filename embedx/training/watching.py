@@ -17,6 +17,11 @@ def telling_items(vocabulary: Vocabulary, most: int = 3) -> list[str]:
     return names[: 10 * most : 10] if len(names) >= 10 * most else names[:most]
 
 
+def usable_items(model: Model) -> list[str]:
+    """Those telling items of which something was learned."""
+    return [name for name in telling_items(model.vocabulary) if model.vector(name).any()]
+
+
 def glimpse(model: Model, watched: Sequence[str]) -> dict[str, Any]:
     """The loss curve so far, and the nearest items to each watched one, as JSON holds them."""
     known = [item for item in watched if model.vocabulary.lookup(item) is not None]

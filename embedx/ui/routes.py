@@ -6,14 +6,13 @@ from starlette.routing import Route
 
 from embedx.errors import EmbedxError
 from embedx.ui import state
-from embedx.workspace.store import Workspace
 
 
 def _neighbors(request: Request) -> JSONResponse:
     """The true neighbors of a row, among all the model's items."""
     from embedx.maps.offline import NEIGHBORS
 
-    entry, row = Workspace().models.get(request.path_params["model"]), request.path_params["row"]
+    entry, row = state.visible_workspace().models.get(request.path_params["model"]), request.path_params["row"]
     if entry is None or row >= entry.about["items"]:
         return JSONResponse({"problem": "This model is no longer here. Reload the page."}, 404)
     try:

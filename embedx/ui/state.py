@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import streamlit as st
 
+from embedx.sharing.access import ACCESS
 from embedx.workspace.jobs import Jobs
 from embedx.workspace.shelf import Entry, Shelf
 from embedx.workspace.store import Workspace
@@ -13,9 +14,13 @@ if TYPE_CHECKING:
     from embedx.workspace.findings import Findings
 
 
+def visible_workspace() -> Workspace:
+    return Workspace(shown=ACCESS.shown)
+
+
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace()
+        st.session_state["workspace"] = visible_workspace()
     return st.session_state["workspace"]
 
 
@@ -70,7 +75,7 @@ def open_model(entry: Entry, page: str = "map") -> NoReturn:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _load(folder: str, _entry: Entry) -> "Model":
-    return Workspace().model(_entry)
+    return visible_workspace().model(_entry)
 
 
 def load(entry: Entry) -> "Model":
@@ -99,6 +104,9 @@ def require_dataset() -> Entry:
 
 
 def nothing_yet(message: str) -> NoReturn:
+    if ACCESS.view_only:
+        st.info("There is nothing to show here. Ask whoever gave you this address.")
+        st.stop()
     st.info(message)
     with st.container(horizontal=True):
         st.page_link("pages/data.py", label="Add your own file", icon=":material/upload_file:")

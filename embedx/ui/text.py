@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from embedx.errors import EmbedxError, explain
+from embedx.errors import explain
 
 
 def plain(text: str) -> str:
@@ -24,5 +24,7 @@ def errors_shown() -> Iterator[None]:
     """End the block with a message at an error that the user can fix, and go on with the page."""
     try:
         yield
-    except (EmbedxError, OSError, MemoryError) as error:
-        show_error(explain(error) or str(error))
+    except Exception as error:
+        if (message := explain(error)) is None:
+            raise
+        show_error(message)

@@ -12,6 +12,7 @@ import streamlit as st
 from embedx.files import write_csv
 from embedx.options import options_of
 from embedx.ui import state
+from embedx.ui.recent import Recent
 from embedx.ui.text import errors_shown, plain
 from embedx.workspace.shelf import MAX_NAME, Entry, Shelf
 
@@ -80,7 +81,7 @@ def download_vectors(entry: Entry) -> None:
     workspace = state.workspace()
 
     def write(suffix: str, file: IO[bytes]) -> None:
-        from embedx.embedding.export import WRITERS, write_projector_metadata
+        from embedx.embedding.formats.export import WRITERS, write_projector_metadata
 
         WRITERS.get(suffix, write_projector_metadata)(workspace.model(entry), file)
 
@@ -97,14 +98,28 @@ def download_vectors(entry: Entry) -> None:
             download(title, entry.name + suffix, partial(write, suffix), key=entry.id + suffix, type="tertiary")
 
 
-def manage(shelf: Shelf, entry: Entry, consequence: str) -> None:
+def download_model(entry: Entry, **more: Any) -> None:
+    workspace = state.workspace()
+
+    def write(file: IO[bytes]) -> None:
+        from embedx.sharing.model_file import write_model_file
+
+        with workspace.staging() as scratch:
+            write_model_file(workspace.model(entry), file, scratch)
+
+    download("Download the model, for another embedx", f"{entry.name}.embedx", write, key=f"whole_{entry.id}", **more)
+
+
+def manage(
+    shelf: Shelf, entry: Entry, consequence: Callable[[], str], delete: Callable[[Entry], None] | None = None
+) -> None:
     """A button that opens a dialog to rename or delete."""
     if st.button("Rename or delete", key=f"manage_{entry.id}", icon=":material/edit:"):
-        _manage(shelf, entry, consequence)
+        _manage(shelf, entry, consequence(), delete or shelf.delete)
 
 
 @st.dialog("Rename or delete")
-def _manage(shelf: Shelf, entry: Entry, consequence: str) -> None:
+def _manage(shelf: Shelf, entry: Entry, consequence: str, delete: Callable[[Entry], None]) -> None:
     with st.form("rename", border=False):
         name = st.text_input("Name", entry.name, max_chars=MAX_NAME)
         if st.form_submit_button("Rename", type="primary"):
@@ -112,9 +127,11 @@ def _manage(shelf: Shelf, entry: Entry, consequence: str) -> None:
                 shelf.rename(entry, name)
                 st.rerun()
     with st.expander(f"Delete this {shelf.noun}"):
-        st.markdown(f"{plain(entry.name)} cannot be brought back. {consequence}")
+        st.markdown(f"{plain(entry.name)} cannot be brought back. {plain(consequence)}")
         if st.button("Delete for good", icon=":material/delete:"):
-            shelf.delete(entry)
+            delete(entry)
+            st.cache_resource.clear()
+            Recent.forget_all()
             if st.session_state.get(f"chosen_{shelf.noun}") == entry.id:
                 state.choose(shelf.noun, None)
             st.rerun()

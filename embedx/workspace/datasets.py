@@ -15,7 +15,7 @@ from embedx.datasets.archives import list_files
 from embedx.datasets.reading import Corrections, plain_name, read_table
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
-from embedx.errors import EmbedxError, counted
+from embedx.errors import DAMAGE, EmbedxError, counted
 from embedx.progress import Progress, Step, silent
 from embedx.workspace.cache import Cache
 from embedx.workspace.shelf import Entry
@@ -164,7 +164,7 @@ class Dataset:
     def corpus(self, recipe: Recipe, progress: Progress = silent) -> Corpus:
         """Built once and then reused. Only the latest few are kept, since the recipe can make each again."""
         folder = self.entry.folder / "corpora" / digest(recipe.to_dict())
-        with suppress(OSError, ValueError):
+        with suppress(OSError, *DAMAGE):
             return Corpus.load(folder)
         self.workspace.discard(folder)
         with self.workspace.staging() as staged:

@@ -91,7 +91,8 @@ class Findings:
         return {"about": {"seed": seed, "twin": measure(twin), "held_out": held_out}, "twin": twin.vectors[:_TWIN_ROWS]}
 
     def teaching_order(self, level: Detail | None, progress: Progress = silent) -> TeachingOrder:
-        kept = self.cache.get("progression", lambda: self._progression(progress))
+        name = "progression" if self.has_source or self.cache.has("progression") else "progression-without-data"
+        kept = self.cache.get(name, lambda: self._progression(progress))
         return TeachingOrder.of(Progression(kept["scores"], *kept["about"]), level, kept["positions"])
 
     def _progression(self, progress: Progress) -> dict[str, Any]:

@@ -13,14 +13,15 @@ from typing import Any, Literal
 
 import psutil
 
+from embedx.errors import EmbedxError
 from embedx.workspace.shelf import read_json, write_json
 from embedx.workspace.store import Workspace
 
 Status = Literal["waiting", "running", "done", "failed", "cancelled"]
 _KEEP_SECONDS = 24 * 3600
 _KILLED = (
-    "The work stopped before it finished, perhaps because the computer ran out of memory or was shut down. "
-    "Nothing that you had saved was harmed. Start it again."
+    "The work stopped before it finished, perhaps because the computer ran out of memory or disk space, or was "
+    "shut down. Nothing that you had saved was harmed. Start it again."
 )
 
 
@@ -78,10 +79,16 @@ class Jobs:
             job = Job(self.folder / id, **described, **read_json(self.folder / id / "state.json"))
         except (OSError, ValueError, TypeError, KeyError):
             return None
+        if not self._allowed(job.task, job.arguments):
+            return None
         if job.active and not alive:
             cancelled = (job.folder / "cancel").exists()
             return Job(job.folder, **described, status="cancelled" if cancelled else "failed", message=_KILLED)
         return job
+
+    def _allowed(self, task: str, arguments: dict[str, Any]) -> bool:
+        shown = self.workspace.shown
+        return shown is None or (task in ("map", "neighbors") and arguments["model"] in shown)
 
     def all(self) -> list[Job]:
         """The oldest first."""
@@ -95,6 +102,8 @@ class Jobs:
 
     def submit(self, task: str, title: str, lane: str, **arguments: Any) -> Job:
         """Start a task of `embedx.workspace.worker`, unless the very same one is under way."""
+        if not self._allowed(task, arguments):
+            raise EmbedxError("This dashboard is view-only, so nothing can be trained.")
         arguments = json.loads(json.dumps(arguments))  # as they will be read back
         with self.workspace.lock():
             for job in self.all():

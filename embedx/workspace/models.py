@@ -1,6 +1,8 @@
 """Making models in the workspace."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from embedx.corpus.cleaning import Cleaning
@@ -36,6 +38,26 @@ def train_and_keep(
     model.origin["recipe"] = recipe.to_dict()
     progress(Step("Saving the model"))
     return keep_model(workspace, model, name, replace, dataset=dataset.entry.id, **about), model
+
+
+def import_and_keep(
+    workspace: Workspace,
+    path: Path,
+    name: str,
+    metadata: Path | None,
+    columns: Sequence[str],
+    progress: Progress,
+    replace: bool = False,
+) -> Entry:
+    from embedx.embedding.formats.importing import read_vectors
+    from embedx.sharing.model_file import is_model_file, read_model_file
+
+    with workspace.staging() as scratch:
+        whole = is_model_file(path)
+        model = read_model_file(path, scratch) if whole else read_vectors(path, scratch, metadata, columns, progress)
+        for note in model.origin.get("notes", []):
+            progress(Step(note))
+        return keep_model(workspace, model, name, replace)
 
 
 def keep_model(

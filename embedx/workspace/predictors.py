@@ -12,8 +12,7 @@ from embedx.prediction.predictor import Predictor, learn
 from embedx.prediction.task import Run, Task
 from embedx.progress import Progress, silent
 from embedx.training.settings import Settings
-from embedx.workspace.cache import Cache
-from embedx.workspace.datasets import Dataset, digest
+from embedx.workspace.datasets import Dataset
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace, reading
 
@@ -32,7 +31,8 @@ def running(
     entry = workspace.models.find(embedding) if embedding else None
     if entry and not entry.suits(task.kind):
         raise EmbedxError(
-            f"{quoted(entry.name)} is not a model of {'exercises' if task.kind == 'success' else 'words'}. Choose another."
+            f"{quoted(entry.name)} is not a model of {'exercises' if task.kind == 'success' else 'words'}. "
+            "Choose another."
         )
     with workspace.staging() as scratch:
         yield Run(seed, threads, workspace.model(entry) if entry else None, scratch, progress, fasttext)

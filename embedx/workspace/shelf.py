@@ -39,7 +39,11 @@ class Entry:
     def suits(self, task: str) -> bool:
         """For a model: texts need one of words, and for students any trained one of items lends its settings."""
         trained = self.about["dataset"] is not None
-        return self.about["noun"] == "item" and trained if task == "success" else self.about["noun"] == "word" or not trained
+        return (
+            self.about["noun"] == "item" and trained
+            if task == "success"
+            else self.about["noun"] == "word" or not trained
+        )
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,20 @@ class Shelf:
     noun: str
     lock: Callable[[], AbstractContextManager[object]]
     discard: Callable[[Path], None]
+    shown: tuple[str, ...] | None = None  # for a view: the only ids in it
+
+    def damaged(self) -> list[Path]:
+        """The folders that cannot even be listed."""
+        return [
+            folder
+            for folder in self.folder.iterdir()
+            if folder.name.isalnum() and not self._read(folder) and folder.exists()
+        ]
+
+    def _changing(self) -> AbstractContextManager[object]:
+        if self.shown is not None:
+            raise EmbedxError("This dashboard is view-only, so nothing can be added, changed or deleted.")
+        return self.lock()
 
     def entries(self) -> list[Entry]:
         """The newest first. One damaged entry does not hide the others."""
@@ -81,28 +99,29 @@ class Shelf:
         self, staged: Path, name: str, about: dict[str, Any], id: str | None = None, replace: bool = False
     ) -> Entry:
         """Move a finished folder in. If its name was taken meanwhile it gets a number, so that no work is lost."""
-        with self.lock():
+        with self._changing():
             if existing := self.get(id):
                 return existing
             old = next((entry for entry in self.entries() if replace and entry.name == name), None)
             name = name if replace or all(entry.name != name for entry in self.entries()) else self.free_name(name)
             entry = Entry(self.folder / (id or secrets.token_hex(6)), name, time.time(), about)
             write_json(staged / _ENTRY, {"name": name, "created": entry.created, "about": about})
+            self.discard(entry.folder)  # a damaged one may be in the way
             staged.rename(entry.folder)
             if old:
                 self.discard(old.folder)
         return entry
 
     def rename(self, entry: Entry, name: str) -> None:
-        with self.lock():
+        with self._changing():
             self._change(entry, name=self.check_name(name, may_exist=_tidy(name) == entry.name))
 
     def describe(self, entry: Entry, **about: Any) -> None:
-        with self.lock():
+        with self._changing():
             self._change(entry, about=self.find(entry.id).about | about)
 
     def delete(self, entry: Entry) -> None:
-        with self.lock():
+        with self._changing():
             self.discard(entry.folder)
 
     def _change(self, entry: Entry, **changes: Any) -> None:
@@ -110,6 +129,8 @@ class Shelf:
         write_json(path, read_json(path) | changes)
 
     def _read(self, folder: Path) -> Entry | None:
+        if self.shown is not None and folder.name not in self.shown:
+            return None
         try:
             return Entry(folder, **read_json(folder / _ENTRY))
         except (OSError, ValueError, TypeError):

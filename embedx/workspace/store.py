@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
-from embedx.errors import EmbedxError, quoted
+from embedx.errors import DAMAGE, EmbedxError, quoted
 from embedx.workspace.shelf import Entry, Shelf, read_json, write_json
 
 if TYPE_CHECKING:
@@ -25,23 +25,27 @@ def default_home() -> Path:
 
 
 class Workspace:
-    def __init__(self, home: Path | None = None) -> None:
+    def __init__(self, home: Path | None = None, shown: tuple[str, ...] | None = None) -> None:
+        """With `shown`, it is a view that holds only the models of those ids, and cannot be changed."""
+        self.shown, hidden = shown, None if shown is None else ()
         self.home = (home or default_home()).expanduser().resolve()
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._check_format()
         for name in ("datasets", "models", "predictors", "jobs", "staging"):
             (self.home / name).mkdir(mode=0o700, exist_ok=True)
-        self.datasets = Shelf(self.home / "datasets", "dataset", self.lock, self.discard)
-        self.models = Shelf(self.home / "models", "model", self.lock, self.discard)
-        self.predictors = Shelf(self.home / "predictors", "predictor", self.lock, self.discard)
+        self.datasets = Shelf(self.home / "datasets", "dataset", self.lock, self.discard, hidden)
+        self.models = Shelf(self.home / "models", "model", self.lock, self.discard, shown)
+        self.predictors = Shelf(self.home / "predictors", "predictor", self.lock, self.discard, hidden)
 
     def _check_format(self) -> None:
         marker = self.home / "workspace.json"
         if not marker.exists():
             write_json(marker, {"format": FORMAT})
-        with reading("workspace", str(self.home)):
-            stored = read_json(marker)["format"]
-        if stored > FORMAT:
+        try:
+            newer = read_json(marker)["format"] > FORMAT
+        except DAMAGE:
+            raise EmbedxError(f"{marker} is damaged. Delete that one file, and embedx writes it again.") from None
+        if newer:
             raise EmbedxError(f"The workspace {self.home} was written by a newer embedx. Upgrade embedx to open it.")
 
     def lock(self) -> AbstractContextManager[object]:
@@ -75,9 +79,11 @@ class Workspace:
 
     def model(self, entry: Entry) -> "Model":
         from embedx.embedding.model import Model
+        from embedx.sharing.privacy import for_others
 
         with reading("model", entry.name):
-            return Model.load(entry.folder)
+            model = Model.load(entry.folder)
+        return model if self.shown is None else for_others(model)
 
 
 @contextmanager
@@ -85,7 +91,7 @@ def reading(noun: str, name: str) -> Iterator[None]:
     """Turn a missing or garbled stored file into a message."""
     try:
         yield
-    except (FileNotFoundError, ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
+    except (OSError, BadZipFile, *DAMAGE) as error:
         raise EmbedxError(
             f"The {noun} {quoted(name)} cannot be opened: its files are damaged or were removed. "
             "Restore it from a backup, or delete it and make it again."

@@ -32,7 +32,7 @@ def mark_warm(workspace: Workspace) -> None:
 
 def warm_in_background(jobs: Jobs) -> None:
     """A try that failed is not repeated while its job is on record."""
-    if not is_warm(jobs.workspace) and all(job.task != "warm" for job in jobs.all()):
+    if jobs.workspace.shown is None and not is_warm(jobs.workspace) and all(job.task != "warm" for job in jobs.all()):
         jobs.submit("warm", "UMAP", "warming")
 
 

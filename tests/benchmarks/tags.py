@@ -24,6 +24,7 @@ if __name__ == "__main__":
         (seconds, memory), (slow, large) = np.median(runs, axis=0)
         same = json.loads(ours.read_text())["counts"] == json.loads(theirs.read_text())["counts"]
         print(
-            f"{seconds:.1f} / {slow:.1f} s, {slow / seconds:.1f}x; {memory:,.0f} / {large:,.0f} MB; equal counts: {same}"
+            f"{seconds:.1f} / {slow:.1f} s, {slow / seconds:.1f}x; {memory:,.0f} / {large:,.0f} MB; "
+            f"equal counts: {same}"
         )
         print(np.round(runs, 1)[:, :, 0].tolist())

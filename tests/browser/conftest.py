@@ -31,10 +31,15 @@ def server_environment():
 
 
 @pytest.fixture
-def visitor(browser, tmp_path, server_environment):
+def server_flags():
+    return ()
+
+
+@pytest.fixture
+def visitor(browser, tmp_path, server_environment, server_flags):
     """A new browser profile on a server that has just started. No request may leave this machine."""
     hosts = set()
-    with serving(tmp_path, server_environment) as (port, _), browser.new_context() as context:
+    with serving(tmp_path, server_environment, flags=server_flags) as (port, _), browser.new_context() as context:
         context.set_default_timeout(PATIENCE)
         context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
         yield Visitor(context.new_page(), f"http://127.0.0.1:{port}")

@@ -7,7 +7,7 @@ from tests.helpers import INPUTS, topic_rows
 
 
 def test_every_empty_page_says_what_to_do(visitor):
-    for path in ("train", "map", "neighbors", "teaching", "card", "compare", "tags"):
+    for path in ("train", "map", "neighbors", "teaching", "card", "compare", "share", "tags", "predict"):
         visitor.open(path)
         visitor.sees("Add your own file")
 

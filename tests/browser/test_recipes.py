@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import embedx
 from embedx.corpus.recipes import KINDS
-from embedx.ui.guides import GUIDES
+from embedx.ui.data.guides import GUIDES
 from tests.helpers import INPUTS, topic_rows, topic_text
 
 

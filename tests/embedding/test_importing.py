@@ -8,7 +8,7 @@ from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import datapath
 
 import embedx
-from embedx.embedding.importing import vector_format
+from embedx.embedding.formats.importing import vector_format
 from embedx.errors import EmbedxError
 from embedx.workspace.models import keep_model
 from tests.helpers import INPUTS, random_model, topic_rows, topic_text

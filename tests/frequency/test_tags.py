@@ -46,7 +46,8 @@ def test_separators(column, other):
 
 def test_categories_and_words(write):
     path = write(
-        "part,body\nlinear algebra,<p>The cat &amp; the C++ dog sat on a very old mat</p>\ne\u0301 ,one two three four five six seven cat\né,\n"
+        "part,body\nlinear algebra,<p>The cat &amp; "
+        "the C++ dog sat on a very old mat</p>\ne\u0301 ,one two three four five six seven cat\né,\n"
     )
     assert embedx.tags(path, "part")["counts"] == {"é": 2, "linear algebra": 1}
     words = embedx.tags(path, "body")["counts"]

@@ -32,7 +32,9 @@ def _chooser(dataset: Dataset, columns: list[str], kind: str) -> Callable[..., A
     def choose(label: str, guess: str | None, optional: bool = False) -> str | None:
         start, key = columns.index(guess) if guess in columns else None, f"predict_{dataset.entry.id}_{kind}_{label}"
         choices = [*columns, NO_COLUMN] if optional else columns
-        chosen = st.selectbox(label, choices, len(columns) if optional and start is None else start, key=key, persist_state="session")
+        chosen = st.selectbox(
+            label, choices, len(columns) if optional and start is None else start, key=key, persist_state="session"
+        )
         return None if chosen == NO_COLUMN else chosen
 
     return choose
@@ -43,13 +45,18 @@ def ask_columns(dataset: Dataset, kind: str, columns: list[str], roles: Roles) -
     choose, recipe = _chooser(dataset, columns, kind), dataset.recipe
     asked: Asked
     if kind == "tags":
-        text = st.multiselect("The text", columns, roles.text, key=f"predict_{dataset.entry.id}_text", persist_state="session")
+        text = st.multiselect(
+            "The text", columns, roles.text, key=f"predict_{dataset.entry.id}_text", persist_state="session"
+        )
         asked = {"text": text, "tags": choose("Its tags", roles.tags)}
         return asked if all(asked.values()) else None
     if kind == "pairs":
         first, second, *_ = *roles.text, None, None
         labels = [name for name in columns if name_words(name) & {"duplicate", "dup", "label", "same", "match"}]
-        first, label = choose("The question", first), choose("Whether they are duplicates", next(iter(labels), None), True)
+        first, label = (
+            choose("The question", first),
+            choose("Whether they are duplicates", next(iter(labels), None), True),
+        )
         second = choose("The other question", second) if label else None
         return {"text": [first, second], "label": label} if first and (second or not label) else None
     marking = getattr(recipe, "marking", None) or Marking(roles.outcome or "")
@@ -71,17 +78,32 @@ def ask_embedding(kind: str) -> str | None:
     models = {entry.id: entry.name for entry in state.workspace().models.entries() if entry.suits(kind)}
     if not models:
         return None
-    label, own = ("The embedding's settings", "Chosen to suit") if kind == "success" else ("The embedding", "Learn one from these texts")
+    label, own = (
+        ("The embedding's settings", "Chosen to suit")
+        if kind == "success"
+        else ("The embedding", "Learn one from these texts")
+    )
     titles = {"": own} | models
-    return st.selectbox(label, titles, format_func=titles.__getitem__, key=f"embedding_{kind}", persist_state="session") or None
+    return (
+        st.selectbox(label, titles, format_func=titles.__getitem__, key=f"embedding_{kind}", persist_state="session")
+        or None
+    )
 
 
 def show_alike(dataset: Dataset, column: str) -> None:
     st.markdown("Without labels, embedx lists the rows that are most alike.")
     if not dataset.alike.has(dataset.alike_name(column)):
-        follow("alike", "the search", "predicting", {"dataset": dataset.entry.id, "column": column}, ask="Find the most alike rows")
+        follow(
+            "alike",
+            "the search",
+            "predicting",
+            {"dataset": dataset.entry.id, "column": column},
+            ask="Find the most alike rows",
+        )
         return
     from embedx.workspace.predictors import alike_rows
 
-    caption = "Each row with its best match, by the words that they share; rare words count most. 1 means the same words."
+    caption = (
+        "Each row with its best match, by the words that they share; rare words count most. 1 means the same words."
+    )
     show_table(alike_rows(dataset, column), "alike_rows", caption)

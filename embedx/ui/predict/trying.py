@@ -1,7 +1,5 @@
 """Use a predictor: on an example typed by hand, on one student, or on a new file."""
 
-from dataclasses import replace
-
 import pyarrow as pa
 import streamlit as st
 
@@ -15,9 +13,9 @@ from embedx.prediction.success_task import Answers, SuccessTask
 from embedx.prediction.tags_task import TagsTask, explain
 from embedx.progress import silent
 from embedx.ui import state
+from embedx.ui.data.uploads import saved
 from embedx.ui.progress import progress_bar
 from embedx.ui.text import plain
-from embedx.ui.uploads import saved
 from embedx.ui.widgets import download_table, show_table
 from embedx.workspace.datasets import Dataset
 
@@ -29,15 +27,26 @@ def try_text_tab(predictor: Predictor) -> None:
     task = predictor.task
     assert isinstance(task, TagsTask | PairsTask)
     with st.form("example", border=False):
-        texts = [st.text_area(plain(column), height=68, max_chars=20_000, key=f"example_{column}") for column in task.text]
+        texts = [
+            st.text_area(plain(column), height=68, max_chars=20_000, key=f"example_{column}") for column in task.text
+        ]
         st.form_submit_button("Suggest tags" if isinstance(task, TagsTask) else "Compare them", type="primary")
     if isinstance(task, PairsTask) and all(map(str.strip, texts)):
-        st.metric("The chance that they are duplicates", f"{chance_of_duplicate(predictor.state, *texts):.0%}", border=True)
+        st.metric(
+            "The chance that they are duplicates", f"{chance_of_duplicate(predictor.state, *texts):.0%}", border=True
+        )
     elif isinstance(task, TagsTask) and any(map(str.strip, texts)):
         threshold, found = predictor.state["thresholds"]["with"], explain(predictor.state, texts)[:8]
-        st.subheader(plain(", ".join(s.tag for i, s in enumerate(found) if not i or s.chance >= threshold)), anchor=False)
+        st.subheader(
+            plain(", ".join(s.tag for i, s in enumerate(found) if not i or s.chance >= threshold)), anchor=False
+        )
         lines = [{"Tag": s.tag, "Chance": round(s.chance, 2), "Because of": ", ".join(s.because)} for s in found]
-        show_table(pa.Table.from_pylist(lines), "suggestions", "The words are those without which the tag would lose most.", column_config={"Chance": _SHARE})
+        show_table(
+            pa.Table.from_pylist(lines),
+            "suggestions",
+            "The words are those without which the tag would lose most.",
+            column_config={"Chance": _SHARE},
+        )
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the answers")
@@ -63,21 +72,45 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
     with left:
         st.markdown(f"**Strengths**, from {counted(len(student.items), 'answer')}")
         lines = [
-            {"Tag" if task.tags else "Exercise": names.get(s["name"], s["name"]) if not task.tags else s["name"], "Answers": s["answers"], "Correct": round(s["correct"], 2), "Others": round(s["usual"], 2)}
+            {
+                "Tag" if task.tags else "Exercise": names.get(s["name"], s["name"]) if not task.tags else s["name"],
+                "Answers": s["answers"],
+                "Correct": round(s["correct"], 2),
+                "Others": round(s["usual"], 2),
+            }
             for s in student.strengths()
         ]
         caption = "The strongest first, compared with how others did on the same exercises."
-        show_table(pa.Table.from_pylist(lines), "strengths", caption, column_config={"Correct": _SHARE, "Others": _SHARE})
+        show_table(
+            pa.Table.from_pylist(lines), "strengths", caption, column_config={"Correct": _SHARE, "Others": _SHARE}
+        )
     with right:
         st.markdown("**To review**")
-        lines = [{"Exercise": names.get(r.item, r.item), "Chance": round(r.chance, 2), "Close to the missed": names.get(r.missed, r.missed)} for r in student.to_review()]
-        caption = f"Close to what they lately missed. Those within reach, with a chance of {WITHIN_REACH[0]:.0%} to {WITHIN_REACH[1]:.0%}, come first."
+        lines = [
+            {
+                "Exercise": names.get(r.item, r.item),
+                "Chance": round(r.chance, 2),
+                "Close to the missed": names.get(r.missed, r.missed),
+            }
+            for r in student.to_review()
+        ]
+        caption = (
+            f"Close to what they lately missed. Those within reach, with a chance of {WITHIN_REACH[0]:.0%} to "
+            f"{WITHIN_REACH[1]:.0%}, come first."
+        )
         if lines:
             show_table(pa.Table.from_pylist(lines), "to_review", caption, column_config={"Chance": _SHARE})
         else:
             st.success("They got every exercise right in the end.")
     items = predictor.state["items"]
-    item = st.selectbox("What if they tried this next?", items[:_LISTED], None, lambda id: names.get(id, id), accept_new_options=len(items) > _LISTED, width=400)
+    item = st.selectbox(
+        "What if they tried this next?",
+        items[:_LISTED],
+        None,
+        lambda id: names.get(id, id),
+        accept_new_options=len(items) > _LISTED,
+        width=400,
+    )
     if item in student.number:
         st.metric("The chance of a right answer", f"{student.chances([item])[0]:.0%}")
     elif item:
@@ -85,7 +118,9 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
 
 
 def apply_tab(predictor: Predictor) -> None:
-    upload = st.file_uploader(plain(f"A table with the columns {listing(list(predictor.task.inputs))}"), key=f"apply_{id(predictor)}")
+    upload = st.file_uploader(
+        plain(f"A table with the columns {listing(list(predictor.task.inputs))}"), key=f"apply_{id(predictor)}"
+    )
     if upload is None:
         return
     if st.session_state.get("applied", [None])[0] != upload.file_id:
@@ -97,5 +132,12 @@ def apply_tab(predictor: Predictor) -> None:
     _, result, notes = st.session_state["applied"]
     for note in notes:
         st.info(plain(note))
-    download_table(f"Download all {counted(len(result), 'row')}", f"{upload.name.rpartition('.')[0]}_predicted", result, type="primary")
-    st.dataframe(result[:200].select([len(result.columns) - 1, *range(len(result.columns) - 1)]), hide_index=True, placeholder="")
+    download_table(
+        f"Download all {counted(len(result), 'row')}",
+        f"{upload.name.rpartition('.')[0]}_predicted",
+        result,
+        type="primary",
+    )
+    st.dataframe(
+        result[:200].select([len(result.columns) - 1, *range(len(result.columns) - 1)]), hide_index=True, placeholder=""
+    )

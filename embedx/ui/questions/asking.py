@@ -16,7 +16,7 @@ from embedx.embedding.questions import read_list
 from embedx.embedding.vocabulary import RARE
 from embedx.errors import EmbedxError, UnknownItemError, quoted
 from embedx.files import unique_name
-from embedx.training.watching import telling_items
+from embedx.training.watching import usable_items
 from embedx.ui.text import plain
 from embedx.ui.widgets import show_table
 from embedx.workspace.shelf import Entry
@@ -26,8 +26,7 @@ SIMILARITY = "Similarity is the cosine between two vectors: 1 for items used the
 
 def starters(entry: Entry, model: Model) -> list[str]:
     """Three items to begin with: one, its nearest, and another."""
-    example, telling = EXAMPLES.get(entry.about.get("example", "")), telling_items(model.vocabulary)
-    telling = [name for name in telling if model.vector(name).any()] or telling
+    example, telling = EXAMPLES.get(entry.about.get("example", "")), usable_items(model) or [model.vocabulary.name(0)]
     first = example.query if example and model.knows(example.query) else telling[0]
     row = model.vocabulary.lookup(first)
     near = model.nearest(model.vectors[row], 1, [row]) if row is not None and model.vectors[row].any() else []

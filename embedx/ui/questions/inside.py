@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from embedx.corpus.recipes import Documents, Recipe, Results
-from embedx.embedding.export import write_vec
+from embedx.embedding.formats.export import write_vec
 from embedx.embedding.model import Model
 from embedx.training import calls
 from embedx.training.settings import Settings

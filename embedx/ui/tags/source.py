@@ -11,12 +11,12 @@ from embedx.corpus.selecting import select
 from embedx.datasets.roles import suggest_identity, suggest_outcome, suggest_tags
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
-from embedx.datasets.tags import SEPARATORS, suggest_separator
+from embedx.datasets.tags import NOUNS, SEPARATORS, suggest_separator
 from embedx.frequency.profile import Profile
 from embedx.frequency.uses import Question, Uses, read_uses
 from embedx.progress import Progress
-from embedx.ui.memory import Recent
 from embedx.ui.progress import progress_bar
+from embedx.ui.recent import Recent
 from embedx.workspace.datasets import Dataset
 
 MOST_SHOWN = 10
@@ -68,7 +68,7 @@ class Study:
 
     @property
     def noun(self) -> str:
-        return {"words": "word", "none": "value"}.get(self.question.separator, "tag")
+        return NOUNS.get(self.question.separator, "tag")
 
     @property
     def key(self) -> tuple:

@@ -13,7 +13,7 @@ from embedx.frequency.cloud import MOST_WORDS, draw_cloud
 from embedx.frequency.profile import FEW_ANSWERS, MOST_PAIRED, Profile
 from embedx.frequency.uses import example_rows
 from embedx.ui import figures
-from embedx.ui.memory import Recent
+from embedx.ui.recent import Recent
 from embedx.ui.tags.source import Study
 from embedx.ui.text import plain
 from embedx.ui.widgets import download, show_table

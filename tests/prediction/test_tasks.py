@@ -1,0 +1,181 @@
+import io
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.preprocessing import MultiLabelBinarizer
+
+import embedx
+from embedx.cli import main
+from embedx.corpus.recipes import Marking
+from embedx.prediction import learners
+from embedx.prediction.student import Student
+from embedx.prediction.success_task import SuccessTask
+from embedx.prediction.tags_task import TagsTask, explain
+from embedx.progress import silent
+from embedx.workspace.predictors import learn_and_keep, load_predictor
+from tests.helpers import answer_rows, pair_rows, question_rows
+
+TAGS = {"text": "title", "tags": "tags"}
+PAIRS = {"text": ["question1", "question2"], "label": "is_duplicate"}
+SUCCESS = {"item": "exercise", "group": "student", "outcome": "correct", "tags": "skill", "order": "time"}
+
+
+def frame(rows):
+    return pd.read_csv(io.StringIO(rows), dtype=str)
+
+
+def applied(write, rows):
+    return embedx.predict("apply", name="kept", test=write(rows.to_csv(index=False)))[0].to_pandas()
+
+
+@pytest.mark.parametrize(
+    "task, rows, columns, figure, good, chance",
+    [
+        ("tags", question_rows, TAGS, "Precision at 1", 0.95, 0.3),
+        ("pairs", pair_rows, PAIRS, "AUC", 0.95, 0.58),
+        ("success", answer_rows, SUCCESS, "AUC", 0.75, 0.54),
+    ],
+)
+def test_it_learns_what_is_there_and_shuffled_labels_score_at_chance(write, task, rows, columns, figure, good, chance):
+    def scores(shuffled):
+        train, test = (write(rows(seed=seed, shuffled=shuffled)) for seed in (0, 1))
+        found = embedx.predict(task, train=train, test=test, **columns)[1]
+        return [own[figure] for own in found["methods"].values()]
+
+    real = scores(False)
+    assert real[-1] > good and real[-1] > real[0] + 0.05
+    assert max(scores(True)) < chance
+
+
+def test_no_outcome_reaches_its_own_or_an_earlier_prediction(write):
+    embedx.predict("success", train=write(answer_rows()), test=write(answer_rows(5, 1)), name="kept", **SUCCESS)
+    rows = frame(answer_rows(20, 1))
+    before, times = applied(write, rows).probability, rows.time.astype(int)
+    for cut, later in ((0, "1"), (15, "0"), (15, ""), (39, "0.4"), (30, "7")):
+        after = applied(write, rows.assign(correct=rows.correct.where(times < cut, later))).probability
+        assert (after == before)[times <= cut].all() and (cut == 39 or (after != before)[times > cut].mean() > 0.5)
+    assert (applied(write, rows[times < 20]).probability == before[times < 20].to_numpy()).all()
+    assert (applied(write, rows[::-1]).probability == before[::-1].to_numpy()).all()
+
+
+def test_pairs_ignore_their_order_and_how_often_a_question_occurs(write):
+    embedx.predict("pairs", train=write(pair_rows(2000)), test=write(pair_rows(5, 1)), name="kept", **PAIRS)
+    rows = frame(pair_rows(100, 1)).drop(columns="is_duplicate")
+    before = applied(write, rows).probability
+    assert np.allclose(applied(write, rows.set_axis(["question2", "question1"], axis=1)).probability, before, atol=1e-6)
+    crowd = pd.concat([rows, rows.assign(question1=rows.question1[0])])
+    assert np.allclose(applied(write, crowd).probability[:100], before, atol=1e-6)
+
+
+def test_tag_figures_equal_scikit_learns(write, tmp_path):
+    test = question_rows(seed=1, shuffled=True) + "never seen,new\n"
+    table, scores = embedx.predict("tags", train=write(question_rows()), test=write(test), fasttext=True, **TAGS)
+    real, made = ([cell.split() for cell in table[name].to_pylist()] for name in ("tags", "predicted_tags"))
+    real, made = map(MultiLabelBinarizer().fit(real + made).transform, (real, made))
+    ours = scores["methods"]["embedx, with the embedding"]
+    assert [ours[name] for name in ("Precision", "Recall", "Micro F1", "Macro F1", "Hamming loss")] == pytest.approx(
+        [
+            *metrics.precision_recall_fscore_support(real, made, average="micro")[:3],
+            metrics.f1_score(real, made, average="macro"),
+            metrics.hamming_loss(real, made),
+        ]
+    )
+    assert "fastText's classifier" in scores["methods"]
+
+
+def test_probability_figures_equal_scikit_learns(write):
+    table, scores = embedx.predict("success", train=write(answer_rows()), test=write(answer_rows(20, 1)), **SUCCESS)
+    truth, chances = np.array(table["correct"]) == "1", table["probability"].to_numpy()
+    expected = [
+        metrics.accuracy_score(truth, chances >= 0.5),
+        metrics.log_loss(truth, chances),
+        metrics.roc_auc_score(truth, chances),
+    ]
+    assert list(scores["methods"]["embedx, with the embeddings"].values()) == pytest.approx(expected, abs=1e-5)
+
+
+def test_kept_trees_predict_as_scikit_learns_do():
+    random = np.random.default_rng(0)
+    rows = np.where(random.random((500, 4)) < 0.1, np.nan, random.normal(size=(500, 4))).astype(np.float32)
+    fitted = HistGradientBoostingClassifier(max_iter=20).fit(rows, np.isnan(rows[:, 0]) | (rows[:, 1] > rows[:, 2]))
+    assert learners.classify(learners._forest(fitted), rows) == pytest.approx(fitted.predict_proba(rows)[:, 1])
+
+
+def test_duplicates_never_straddle_the_split(add):
+    rows = question_rows(150, shuffled=True)
+    tripled = (
+        rows
+        + rows.partition("\n")[2]
+        + "".join(f"<p>{line.upper().replace(',T', '</p>,t').replace(' T', ' t')}\n" for line in rows.splitlines()[1:])
+    )
+    scores = load_predictor(learn_and_keep(add(tripled), TagsTask(("title",), "tags"), None, "p", silent)).scores
+    assert scores["scored"] == 90 and scores["methods"]["embedx, with the embedding"]["Precision at 1"] < 0.5
+
+
+def test_suggestions_name_the_words_behind_them(add):
+    predictor = load_predictor(learn_and_keep(add(question_rows()), TagsTask(("title",), "tags"), None, "p", silent))
+    best = explain(predictor.state, ["any1 ccc4 any2 any3"])[0]
+    assert (best.tag, best.because[0]) == ("t2", "ccc4")
+
+
+def test_a_student_is_pointed_to_what_they_missed(add):
+    own = "".join(
+        f"weak,e{item},k{item // 10},{t},{int(item < 20)}\n" for t, item in enumerate([*range(0, 24, 2), 21, 23])
+    )
+    by_skill = frame(answer_rows()).sort_values(["student", "skill"]).assign(time=range(3200)).to_csv(index=False)
+    dataset, task = add(by_skill + own), SuccessTask("exercise", "student", Marking("correct"), "skill", "time")
+    predictor = load_predictor(learn_and_keep(dataset, task, None, "p", silent))
+    with dataset.rows() as rows:
+        student = Student(task, predictor.state, task.read(rows, predictor.state, silent), "weak")
+    assert (student.strengths()[-1]["name"], student.strengths()[-1]["correct"]) == ("k2", 0)
+    assert Counter(review.item[:2] for review in student.to_review(5)).most_common(1)[0][0] == "e2"
+    assert student.chances(["e9"])[0] > student.chances(["e29"])[0]
+
+
+def test_the_command_keeps_rows_as_typed_and_needs_no_answers(write, tmp_path):
+    test, out = 'id,title\n007,"aaa1, ""aaa2"""\n008,\nNA,hhh3 hhh4\n', tmp_path / "out.csv"
+    flags = ["--text", "title", "--tags", "tags", "--out", str(out), "--seed", "2", "--threads", "1"]
+    assert main(["predict", "tags", "--train", str(write(question_rows())), "--test", str(write(test)), *flags]) == 0
+    lines = out.read_text().splitlines()
+    assert [line.rpartition(",")[0] for line in lines] == test.splitlines()
+    assert [lines[i].rpartition(",")[2].split()[0] for i in (0, 1, 3)] == ["predicted_tags", "t0", "t7"]
+
+
+def test_alike_rows_without_labels(write):
+    rows = frame(pair_rows(300)).question1.tolist()
+    table = embedx.predict(
+        "alike",
+        text="q",
+        test=write("\n".join(["q", *rows, rows[7].upper(), rows[9] + " w1"])),
+        kind="table",
+        header=True,
+    )[0]
+    assert [(row["first row"], row["second row"]) for row in table.to_pylist()[:2]] == [(8, 301), (10, 302)]
+    assert table["similarity"].to_pylist()[2] < 0.5
+
+
+@pytest.mark.parametrize(
+    "task, rows, columns, message",
+    [
+        ("tags", "title,tags\na,x\nb,y\n", TAGS, "at least 5 different texts"),
+        ("tags", "title,tags\n" + "".join(f"w{i},x\n" for i in range(9)), TAGS, "two different tags"),
+        ("pairs", pair_rows(20) + "a,b,maybe\n", PAIRS, "holds “maybe”"),
+        ("success", answer_rows(6) + "s,e1,k0,1,late\n", SUCCESS, "“late”"),
+    ],
+)
+def test_bad_input_is_explained(write, task, rows, columns, message):
+    with pytest.raises(embedx.EmbedxError, match=message):
+        embedx.predict(task, train=write(rows), test=write(rows), **columns)
+
+
+@pytest.mark.parametrize(
+    "task, rows, columns",
+    [("tags", question_rows, TAGS), ("pairs", pair_rows, PAIRS), ("success", answer_rows, SUCCESS)],
+)
+def test_a_class_sized_file_works(write, task, rows, columns):
+    table = embedx.predict(task, train=write(rows(6)), test=write(rows(1, 1)), kind="table", **columns)[0]
+    assert table.columns[-1].null_count == 0
