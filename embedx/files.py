@@ -60,7 +60,7 @@ def _cells(column: "pa.Array") -> "pa.Array":
     cells = column.cast(pa.large_string())  # a float32 gets the digits that it needs, where Python prints a double's
     if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
         return cells
-    guarded = pc.replace_substring_regex(cells, r"^([\s\pZ]*[-+=@\t\r])", r"'\1", max_replacements=1)
+    guarded = pc.replace_substring_regex(cells, r"^('*[\s\pZ]*[-+=@\t\r])", r"'\1", max_replacements=1)
     cells = pc.if_else(pc.match_substring_regex(cells, r"^[-+][\d.,]+$"), cells, guarded)
     return pc.replace_substring_regex(pc.replace_substring(cells, '"', '""'), r'(?s)^(.*[",\r\n].*)$', r'"\1"')
 
@@ -83,4 +83,4 @@ def unguarded(cells: "pa.Array") -> "pa.Array":
     """Undo what `write_csv` does to formulas."""
     import pyarrow.compute as pc
 
-    return pc.replace_substring_regex(cells, r"^'([-+=@])", r"\1")
+    return pc.replace_substring_regex(cells, r"^'('*[-+=@])", r"\1")

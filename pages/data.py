@@ -35,11 +35,11 @@ if ask_source():
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     entry = state.picker(workspace.datasets, "Dataset")
-    if entry:
+    if chosen := entry:
         manage(
             workspace.datasets,
             entry,
-            lambda: dependents(workspace, entry).consequence,
+            lambda: dependents(workspace, chosen).consequence,
             partial(delete_dataset, workspace),
         )
 if entry is None:

@@ -47,7 +47,7 @@ def test_the_whole_way(run, write, tmp_path):
         (["train", "a.csv", "--name", "x", "--dim", "many"], "--dim"),
         (["neighbors", "absent", "a"], "no model named"),
         (["export", "m", "--out", "m.doc"], "“.vec”"),
-        (["serve", "--host", "0.0.0.0"], "Use 127.0.0.1"),
+        (["serve", "--host", "0.0.0.0"], "needs a password"),
     ],
 )
 def test_a_mistake_is_one_line_and_a_failure(run, arguments, message):

@@ -11,7 +11,7 @@ from embedx.datasets.ordering import DateOrder
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    kind: ClassVar[str]
+    kind: ClassVar[str] = "rows"  # by itself, it only chooses rows
     join: Join | None = None
     where: tuple[Filter, ...] = ()
     distinct: tuple[str, ...] | None = None  # drop the rows that repeat these columns; (): all columns

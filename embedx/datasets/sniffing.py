@@ -100,7 +100,10 @@ def _is_gradebook(rows: list[list[str]]) -> bool:
 
 def _uses_quotes(start: str, separator: str) -> bool:
     """Comma and semicolon files always do. In others, a cell such as `"Hi" she said` shows that quotes are text."""
-    return separator in ",;" or not re.search(rf'(?m)(^|[{separator}])"(?:[^"]|"")*+"[^{separator}\n]', start)
+    if separator in ",;" or '"' not in start:
+        return True
+    ends = re.escape(separator) + "\n"
+    return not any(cell[1] for cell in re.finditer(rf'"(?:[^"]|"")*+"([^{ends}])?|[^{ends}]+', start))
 
 
 def _filled(row: list[str]) -> int:

@@ -192,7 +192,7 @@ def _features(log: Log, known: State, state: State) -> dict[str, np.ndarray]:
     around = _padded(
         (known["marks"][near].sum(axis=1) + 5 * mean) / (known["tries"][near].sum(axis=1) + 5), size, mean
     )[log.items]
-    embedded = [similar, alike, around, _expected(log, known, around), vectors[log.items] @ state["axes"]]
+    embedded = [similar, alike, around, _expected(log, known, around), _padded(state["places"], size)[log.items]]
     return {
         name: np.column_stack(columns).astype(np.float32)
         for name, columns in (("without", plain), ("with", plain + embedded))
@@ -215,7 +215,7 @@ def fit_tracing(log: Log, right: np.ndarray, options: dict[str, Any], progress: 
     size, seed, found = int(log.items.max()) + 1, options["seed"], list[tuple[np.ndarray, dict[str, np.ndarray]]]()
     progress(Step("Learning the exercises' embedding"))
     vectors = _vectors(log.items, log.starts, size, options)
-    state: State = {"vectors": vectors, "axes": np.linalg.svd(vectors, full_matrices=False)[2][:8].T}
+    state: State = {"vectors": vectors, "places": vectors @ np.linalg.svd(vectors, full_matrices=False)[2][:8].T}
     state["near"] = neighbor_graph(vectors, 12).indices if size > 1 else np.zeros((1, 1), int)
     fold, quick = folds(np.arange(len(log.starts) - 1), _FOLDS, seed), {"seed": seed, "threads": options["threads"]}
     for held in np.unique(fold):

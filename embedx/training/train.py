@@ -1,6 +1,7 @@
 """From a corpus and settings to a model, on any engine."""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -53,7 +54,8 @@ def warm_up() -> None:
     vocabulary = Vocabulary(arrays.from_texts("ab"), ones, ones, {})
     tokens, offsets = np.arange(2, dtype=np.int32), np.array([0, 2], np.int64)
     tokens.flags.writeable = offsets.flags.writeable = False  # like a stored corpus; Numba tells the two apart
-    train_model(Corpus(tokens, offsets, vocabulary, False, {}, []), Settings(epochs=1, threads=1), Path())
+    with suppress(RuntimeError, OSError):  # the program ended meanwhile, or there is no room for Numba's cache
+        train_model(Corpus(tokens, offsets, vocabulary, False, {}, []), Settings(epochs=1, threads=1), Path())
 
 
 def kept_vocabulary(corpus: Corpus, min_count: int) -> Vocabulary:

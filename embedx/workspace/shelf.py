@@ -56,11 +56,15 @@ class Shelf:
 
     def damaged(self) -> list[Path]:
         """The folders that cannot even be listed."""
-        return [
-            folder
-            for folder in self.folder.iterdir()
-            if folder.name.isalnum() and not self._read(folder) and folder.exists()
-        ]
+        return (
+            []
+            if self.shown is not None
+            else [
+                folder
+                for folder in self.folder.iterdir()
+                if folder.name.isalnum() and not self._read(folder) and folder.exists()
+            ]
+        )
 
     def _changing(self) -> AbstractContextManager[object]:
         if self.shown is not None:
@@ -81,7 +85,8 @@ class Shelf:
         if entry := next((entry for entry in entries if entry.name == _tidy(name)), self.get(name)):
             return entry
         known = f"Choose from {listing([entry.name for entry in entries])}." if entries else "There are none yet."
-        raise EmbedxError(f"There is no {self.noun} named {quoted(name)}. {known}")
+        lost = f" It may be the damaged folder {damaged[0]}." if (damaged := self.damaged()) else ""
+        raise EmbedxError(f"There is no {self.noun} named {quoted(name)}. {known}{lost}")
 
     def free_name(self, wanted: str, also_taken: tuple[str, ...] = ()) -> str:
         taken = {entry.name for entry in self.entries()}.union(also_taken)

@@ -1,4 +1,5 @@
 import gzip
+import re
 import resource
 import shutil
 import subprocess
@@ -95,7 +96,7 @@ def test_any_damaged_file_gets_a_message_or_is_made_again(tmp_path, monkeypatch,
         path.write_bytes(damage(whole))
         capsys.readouterr()
         if any([main(own) for own in commands]):  # noqa: C419
-            assert any(word in capsys.readouterr().err for word in ("damaged", "no model named", "is gone")), path
+            assert re.search("damaged|is gone", capsys.readouterr().err), path
         path.write_bytes(whole)
 
 

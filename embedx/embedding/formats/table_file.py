@@ -25,7 +25,8 @@ def all_cells(table: Table) -> dict[str, pa.Array]:
     with pq.ParquetFile(table.folder / ROWS_FILE) as file:
         stored = file.read()
     cells = {name: pc.utf8_trim(stored[field].combine_chunks(), " \t") for name, field in table.fields.items()}
-    return {name: pc.if_else(pc.equal(values, ""), None, unguarded(values)) for name, values in cells.items()}
+    cells = cells if table.layout.kind == "parquet" else {name: unguarded(values) for name, values in cells.items()}
+    return {name: pc.if_else(pc.equal(values, ""), None, values) for name, values in cells.items()}
 
 
 def vector_columns(table: Table) -> list[str]:

@@ -111,7 +111,7 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
         accept_new_options=len(items) > _LISTED,
         width=400,
     )
-    if item in student.number:
+    if item and item in student.number:
         st.metric("The chance of a right answer", f"{student.chances([item])[0]:.0%}")
     elif item:
         st.info("No student has tried that exercise. Check its ID.")
