@@ -15,7 +15,7 @@ export default function ({ data, parentElement }) {
     reveal: () => document.querySelector(".st-key-selection")?.scrollIntoView({ behavior: "smooth" }),
   });
   const { map } = link;
-  if (map.root.parentNode !== parentElement) parentElement.append(map.root);
+  if (map.element.parentNode !== parentElement) parentElement.append(map.element);
   link.points = { data };
 
   // A message is an id, a line break, and JSON. It is read only if the id is new.

@@ -18,6 +18,7 @@ class EmbeddingMap {
     const { selected, focus, colors, options, caption } = this.parts;
     const panel = el("div", { class: "panel" }, searchBox(this), el("div", { class: "scroll" }, selected, focus, colors), options);
     this.root = el("div", { class: "embedx-map" }, el("div", { class: "picture" }, this.stage, this.tools), panel, caption);
+    this.element = el("div", { class: "embedx-frame" }, this.root);
     this.useTool("move");
     listen(this);
     new ResizeObserver(() => this.redraw()).observe(this.stage);

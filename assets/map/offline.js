@@ -16,5 +16,5 @@ const map = new EmbeddingMap({
     return { neighbors };
   },
 });
-document.getElementById("map").append(map.root);
+document.getElementById("map").append(map.element);
 map.show(points, stored.colorings.map(readColoring));

@@ -27,6 +27,7 @@ HINTS = {
 def hinted(columns: list[str], role: str) -> list[str]:
     """The columns whose names suggest the role, the likeliest first."""
     words = {column: name_words(column) for column in columns}
+    words = {column: own - {"unit"} if "price" in own else own for column, own in words.items()}
     found = [column for hint in HINTS[role].split() for column in columns if hint in words[column]]
     return sorted(dict.fromkeys(found), key=lambda column: bool(words[column] & {"type", "elapsed", "prior"}))
 

@@ -62,7 +62,7 @@ def figures_of(model: Model, scores: dict[str, Any], refit: dict[str, Any] | Non
 
 def _agreement(model: Model, name: str, share: float, chance: float, k: int) -> Figure:
     same = {"tags": "has a tag in common with it", "number": f"is in the same fifth by {name}"}
-    meaning = f"How often one of an item's {k} nearest {same.get(model.details[name].kind, f'has the same {name}')}."
+    meaning = f"Of an item's {k} nearest, the share that {same.get(model.details[name].kind, f'has the same {name}')}."
     if model.details[name].kind == "tags" and model.vocabulary.parts is not None:
         meaning += " These items are built from their tags, so a high figure proves little."
     return Figure("Details", f"Neighbors alike in {name}", share, {"chance": chance}, meaning)

@@ -54,6 +54,7 @@ def draw_cloud(counts: dict[str, int], dark: bool = False, of_text: bool = False
         background_color=background,
         max_font_size=64,
         min_font_size=7,
+        margin=5,
         prefer_horizontal=1,
         relative_scaling=0.4,
         random_state=1,

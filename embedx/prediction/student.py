@@ -65,10 +65,13 @@ class Student:
             return []
         vectors, names = self.state["vectors"], self.state["items"]
         cosines = vectors @ vectors[[self.number[item] for item in missed]].T
+        cosines[[self.number[item] for item in missed], range(len(missed))] = 0  # not merely the same one again
         closeness = cosines.max(axis=1)
         open_ = [i for i in np.argsort(-closeness).tolist() if not latest.get(names[i]) and closeness[i] > 0][
             :_CANDIDATES
         ]
+        if not open_:
+            return []
         chances = self.chances([names[i] for i in open_])
         off = np.maximum(WITHIN_REACH[0] - chances, chances - WITHIN_REACH[1]).clip(0)
         best = np.argsort(off, kind="stable")[:most]

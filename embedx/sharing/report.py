@@ -12,7 +12,7 @@ import plotly.offline
 import pyarrow as pa
 
 from embedx.embedding.model import Model
-from embedx.errors import counted
+from embedx.errors import counted, quoted
 from embedx.evaluation.card import Card
 from embedx.frequency import charts
 from embedx.frequency.cloud import draw_cloud
@@ -52,7 +52,7 @@ class Report:
             "The data": _table([], self.data.items()) if self.data else "",
             "The map": self._map(),
             "What is near what": _side_by_side(map(self._answers, self.queries)),
-            f"{self.tags.noun.capitalize()}s in {self.tags.column}" if self.tags else "": self._tags(),
+            f"What is in the column {quoted(self.tags.column)}" if self.tags else "": self._tags(),
             "How far to trust it": self._card(),
             "The first rows": _table(self.rows.column_names, (row.values() for row in self.rows.to_pylist()))
             if self.rows

@@ -12,7 +12,7 @@ from embedx.ui.text import errors_shown
 
 def run(pages: dict[str, list[Any]]) -> None:
     # Before the navigation, or the browser fetches the page's icon from Google for its tab.
-    st.set_page_config(page_icon=asset("icon.svg"), layout="wide")
+    st.set_page_config(page_icon=asset("icon.svg"), layout="wide", initial_sidebar_state=256)
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · embedx")
     st.html(f"<style>{asset('style.css')}</style>")

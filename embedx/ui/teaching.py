@@ -89,7 +89,8 @@ def _beside_difficulty(model: Model, scores: np.ndarray) -> None:
     shares = np.where(model.vocabulary.uncertain, np.nan, model.details[_SHARE].amounts)
     if (correlation := rank_correlation(scores, shares)) is None:
         return
-    trend = "neither harder nor easier" if abs(correlation) < 0.15 else "easier" if correlation > 0 else "harder"
+    luck = max(0.15, 2 / np.sqrt(np.count_nonzero(~np.isnan(shares))))
+    trend = "neither harder nor easier" if abs(correlation) < luck else "easier" if correlation > 0 else "harder"
     st.markdown(
         f"**Teaching order is not difficulty.** Later exercises meet students who know more. Here the later ones "
         f"come out {trend}: the rank correlation with the share answered correctly is {correlation:.2f}."

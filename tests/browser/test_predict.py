@@ -39,6 +39,7 @@ def test_pairs_and_students(visitor, add):
     visitor.click("Train and score")
     visitor.sees("TF-IDF and LSA")
     visitor.click("Try it", "tab")
+    visitor.sees("Compare them")
     for box in visitor.page.get_by_role("textbox").all():
         box.fill("w1 w2 w3 w4 w5 w6")
     visitor.click("Compare them")

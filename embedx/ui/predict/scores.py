@@ -26,8 +26,8 @@ def scores_tab(predictor: Predictor) -> None:
         return
     methods, figure = scores["methods"], _HEADLINE[task.kind]
     st.markdown(
-        f"Scored on {counted(scores['scored'], 'row')}, of {task.unit}s that were held out from the "
-        f"{scores['learned']:,} that it learned from. **{scores['gain']}**"
+        f"It learned from {counted(scores['learned'], 'row')}, and was scored on {scores['scored']:,} others, of "
+        f"{task.unit}s that it had not seen. **{scores['gain']}**"
     )
     left, right = st.columns([3, 2], gap="large") if "calibration" in scores else (st.container(), None)
     with left:

@@ -101,7 +101,7 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
         if lines:
             show_table(pa.Table.from_pylist(lines), "to_review", caption, column_config={"Chance": _SHARE})
         else:
-            st.success("They got every exercise right in the end.")
+            st.success("Nothing close to their misses is left to review.")
     items = predictor.state["items"]
     item = st.selectbox(
         "What if they tried this next?",

@@ -29,7 +29,11 @@ def starters(entry: Entry, model: Model) -> list[str]:
     example, telling = EXAMPLES.get(entry.about.get("example", "")), usable_items(model) or [model.vocabulary.name(0)]
     first = example.query if example and model.knows(example.query) else telling[0]
     row = model.vocabulary.lookup(first)
-    near = model.nearest(model.vectors[row], 1, [row]) if row is not None and model.vectors[row].any() else []
+    near = (
+        model.nearest(model.vectors[row], 1, [row], ~model.vocabulary.uncertain)
+        if row is not None and model.vectors[row].any()
+        else []
+    )
     return [first, near[0].name if near else first, telling[-1]]
 
 
