@@ -74,6 +74,7 @@ def test_english_scores_equal_gensims():
     "content",
     [
         "a b 0.5\né c 7\n",
+        "My pairs\nid,Score,word2,word1,remark\n1,0.5,b,a,\n2,7,c,é,sure\n",
         "# note\nword 1\tword 2\tscore\na\tb\t.5\n\né\tc\t7",
         "\ufeffMot;Autre;Note;\r\na;b;0,5;\r\né;c;7;\r\n;;;\r\n",
         '"a", "b", "0.5"\n"e\u0301", "c", 7\n'.encode("utf-16"),
