@@ -33,6 +33,10 @@ def main() -> None:
         ]
         for section, pages in PAGES.items()
     }
+    if ACCESS.view_only:  # the default page has no address of its own, and links to the map need one
+        sections[""] = [
+            st.Page(lambda: st.switch_page("pages/map.py"), title="embedx", default=True, visibility="hidden")
+        ]
     shell.run({section: pages for section, pages in sections.items() if pages})
 
 

@@ -1,5 +1,7 @@
 """Errors meant for users to read."""
 
+import re
+
 # What reading a garbled file raises.
 DAMAGE = (ValueError, KeyError, IndexError, EOFError, TypeError, AttributeError)
 
@@ -54,6 +56,8 @@ def explain(error: BaseException) -> str | None:
     from_duckdb = type(error).__name__ if "duckdb" in type(error).__module__ else ""  # by name, to spare its import
     if isinstance(error, MemoryError) or from_duckdb == "OutOfMemoryException":
         return "This computer ran out of memory. Use fewer rows or a smaller dimension, or close other programs."
+    if (from_duckdb or isinstance(error, OSError)) and re.search("(?i)thrift|decompress|corrupt|TProtocol", str(error)):
+        return "The stored copy of this dataset is damaged. Delete the dataset, and add the file again."
     if isinstance(error, OSError) and error.strerror:
         where = f" ({error.filename})" if error.filename else ""
         return f"{error.strerror}{where}. Check the path, its permissions and the free disk space."

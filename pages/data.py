@@ -25,7 +25,7 @@ from embedx.ui.progress import progress_bar
 from embedx.ui.text import plain
 from embedx.ui.widgets import manage
 from embedx.workspace.datasets import Dataset
-from embedx.workspace.deleting import delete_dataset, dependents
+from embedx.workspace.deleting import consequence, delete_dataset
 
 workspace = state.workspace()
 
@@ -35,12 +35,12 @@ if ask_source():
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     entry = state.picker(workspace.datasets, "Dataset")
-    if chosen := entry:
+    if entry:
         manage(
             workspace.datasets,
             entry,
-            lambda: dependents(workspace, chosen).consequence,
-            partial(delete_dataset, workspace),
+            partial(consequence, workspace, entry.id),
+            lambda own: delete_dataset(workspace, own.id),
         )
 if entry is None:
     for index, (kind, guide) in enumerate(GUIDES.items()):

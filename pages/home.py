@@ -73,7 +73,13 @@ for folder in (
         f"The workspace's folder {plain(f'{folder.parent.name}/{folder.name}')} is damaged. "
         "Restore it from a backup, or remove it."
     )
-    st.button("Remove it", f"remove_{folder.name}", on_click=workspace.discard, args=[folder])
+    if st.button("Remove it", f"remove_{folder.name}"):
+        from embedx.workspace.deleting import delete_dataset
+
+        if folder.parent == workspace.datasets.folder:
+            delete_dataset(workspace, folder.name)
+        workspace.discard(folder)
+        st.rerun()
 
 training = [job for job in jobs if job.task == "train" and job.active]
 if models or training:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from embedx.datasets.examples import EXAMPLES
 from embedx.maps.settings import MOST_SHOWN, MapSettings
-from embedx.sharing.privacy import quotes_rows
+from embedx.sharing.privacy import quotes_rows, without_rare_words
 from embedx.ui import state
 from embedx.ui.card import refit_when_wanted
 from embedx.ui.progress import follow
@@ -21,18 +21,20 @@ def report_tab(findings: Findings) -> None:
     entry, model, personal = findings.entry, findings.model, quotes_rows(findings.model)
     st.markdown(
         "One file that opens in any browser, without embedx or a network: the data's summary, the map, neighbors, "
-        "tag charts, the report card and the settings. It holds no student IDs and none of your rows."
+        "tag charts, the report card and the settings. It holds none of your rows, and nothing from a column "
+        "whose title shows that it names people. Look through it before you send it."
     )
     example, queries = EXAMPLES.get(entry.about.get("example", "")), []
     more = "the first 10 rows of the data" + ", and the items themselves, which are texts or people" * personal
-    with_rows = st.checkbox(f"Add {more}", key=f"with_rows_{entry.id}")
+    with_rows = st.checkbox(f"Add {more}", key=f"with_rows_{entry.id}", disabled=not (findings.has_source or personal))
+    model = model if with_rows else without_rare_words(model)
     if with_rows or not personal:
         start = starters(entry, model)[::2] + (
             ["{} : {} :: {}".format(*example.analogy)] if example and any(example.analogy) else []
         )
         queries = ask_list(model, "The items, or analogies such as A : B :: C, to show", f"reported_{entry.id}", start)
         settings = MapSettings(top=min(max(len(model), 2), MOST_SHOWN))
-        if len(model) > 1 and not Atlas(entry, model, settings.top).has(settings):
+        if len(model) > 1 and not Atlas(entry, findings.model, settings.top).has(settings):
             follow(
                 "map", "the map", f"tsne {entry.id}", {"model": entry.id, "settings": asdict(settings), "only": None}
             )

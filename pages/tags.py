@@ -50,6 +50,9 @@ def train_map(study: Study) -> None:
 
 
 st.title("Tags")
+model = state.workspace().models.get(st.session_state.get("chosen_model"))
+if model and not model.about["dataset"]:
+    st.caption(f"{plain(model.name)} was imported as vectors, so it has no rows to count. This page counts a dataset.")
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls if state.workspace().datasets.entries() else st.container():
     dataset = Dataset(state.workspace(), state.require_dataset())

@@ -1,15 +1,18 @@
 """The files and options that several functions take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from embedx.errors import EmbedxError, quoted
-from embedx.progress import Progress
+from embedx.progress import Progress, Step
 
 if TYPE_CHECKING:
     from embedx.corpus.arguments import Choices
+    from embedx.corpus.recipes import Recipe
+    from embedx.datasets.rows import Rows
     from embedx.datasets.table import Table
 
 
@@ -51,3 +54,17 @@ def read_tables(
     second = {"gradebook": False} | second_file(corrections, sheet)
     table = read_table(paths_of(file), scratch / "first", corrections, progress)
     return table, read_table([Path(join)], scratch / "second", second, progress) if join else None
+
+
+@contextmanager
+def checked_rows(table: "Table", second: "Table | None", recipe: "Recipe", progress: Progress) -> "Iterator[Rows]":
+    """Says what was left out, and how well the join fits."""
+    from embedx.corpus.selecting import select
+    from embedx.datasets import joins
+
+    with select(table, recipe, second) as rows:
+        if recipe.join and second:
+            joins.check_join(rows, second, recipe.join.left, recipe.join.right)
+        for note in [*table.report(), *(second.report() if second else ()), *rows.notes]:
+            progress(Step(note))
+        yield rows

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from embedx.api.inputs import FilePath, read_tables, refuse_unknown
+from embedx.api.inputs import FilePath, checked_rows, read_tables, refuse_unknown
 from embedx.files import replacing, write_csv
-from embedx.progress import Progress, Step, silent
+from embedx.progress import Progress, silent
 from embedx.training.settings import Settings
 from embedx.workspace.store import Workspace
 
@@ -31,7 +31,6 @@ def tags(
 ) -> dict[str, Any]:
     """The figures of the Tags page for a column, as `embedx tags --json` prints them. Nothing is kept."""
     from embedx.corpus.arguments import Choices, take
-    from embedx.corpus.selecting import select
     from embedx.datasets.layout import Layout
     from embedx.datasets.roles import suggest_identity
     from embedx.datasets.tags import suggest_separator
@@ -43,12 +42,10 @@ def tags(
     with Workspace().staging() as scratch:
         table, second = read_tables(scratch, file, corrections, join, join_sheet, choices, progress)
         recipe, distinct = choices.selection("second" if join else None), choices.distinct is not None
-        with select(table, dataclasses.replace(recipe, distinct=None), second) as rows:
+        with checked_rows(table, second, dataclasses.replace(recipe, distinct=None), progress) as rows:
             separator = choices.tag_separator or suggest_separator(rows, tags)
             identity = recipe.distinct or tuple(suggest_identity(table))
             uses = read_uses(rows, Question(tags, separator, identity, by, choices.marking), progress)
-    for note in (note for own in filter(None, (table, second)) for note in own.report()):
-        progress(Step(note))
     whole = Profile(uses, (), distinct)
     groups = {"groups": {name: Profile(uses, (name,), distinct).summary() for name in uses.groups[:100]}} if by else {}
     return {"separator": separator, "sentences": whole.sentences()} | whole.summary() | groups
@@ -73,7 +70,6 @@ def predict(
     `task` is "tags", "pairs" or "success", to learn from `train`; "apply", for the kept predictor `name`; or "alike".
     """
     from embedx.corpus.arguments import Choices, take
-    from embedx.corpus.selecting import select
     from embedx.datasets.layout import Layout
     from embedx.prediction.pairs_task import most_alike
     from embedx.prediction.predictor import chosen_task, learn_and_apply
@@ -89,24 +85,25 @@ def predict(
     recipe = choices.selection("second" if join else None)
     with ExitStack() as stack:
 
-        def rows_of(file: FilePath, chosen: "Recipe") -> "Rows":
-            table, second = read_tables(
-                stack.enter_context(workspace.staging()), file, corrections, join, sheet, choices, progress
-            )
-            for note in table.report():
-                progress(Step(note))
-            return stack.enter_context(select(table, chosen, second))
+        def rows_of(file: FilePath, *chosen: "Recipe") -> "list[Rows]":
+            folder = stack.enter_context(workspace.staging())
+            tables = read_tables(folder, file, corrections, join, sheet, choices, progress)
+            return [
+                stack.enter_context(checked_rows(*tables, own, silent if i else progress))
+                for i, own in enumerate(chosen)
+            ]
 
         file = stack.enter_context(replacing(Path(out))) if out else None
-        every_row = dataclasses.replace(recipe, where=())
+        every_row = dataclasses.replace(recipe, where=(), distinct=None, sample=1.0)
         if task == "alike":
-            table = most_alike(rows_of(test, recipe), "".join(choices.text), progress)
+            table = most_alike(rows_of(test, recipe)[0], "".join(choices.text), progress)
         elif task == "apply":
-            table = load_predictor(workspace.predictors.find(name or "")).apply(rows_of(test, every_row), progress)
+            table = load_predictor(workspace.predictors.find(name or "")).apply(rows_of(test, every_row)[0], progress)
         else:
             asked, name = chosen_task(task, choices, train), name and workspace.predictors.check_name(name)
             run = stack.enter_context(running(workspace, asked, embedding, progress, seed, threads, fasttext))
-            predictor, table = learn_and_apply(asked, rows_of(train or "", recipe), rows_of(test, every_row), run)
+            training, (every, wanted) = rows_of(train or "", recipe)[0], rows_of(test, every_row, recipe)
+            predictor, table = learn_and_apply(asked, training, every, wanted, run)
             scores = {key: value for key, value in predictor.scores.items() if key != "held"}
             if name:
                 keep_predictor(workspace, predictor, name)

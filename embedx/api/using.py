@@ -88,6 +88,7 @@ def report(
     progress: Progress = silent,
 ) -> None:
     """Write one HTML file. Only `with_rows` lets in rows of the data, and items that are texts or people."""
+    from embedx.sharing.privacy import without_rare_words
     from embedx.training.watching import usable_items
     from embedx.workspace.reports import build_report
 
@@ -95,7 +96,11 @@ def report(
     with replacing(Path(out)) as file:
         if refit and findings.has_source:
             findings.refit(progress)
-        file.write(build_report(findings, queries or usable_items(findings.model), with_rows, progress).html())
+        file.write(
+            build_report(
+                findings, queries or usable_items(without_rare_words(findings.model)), with_rows, progress
+            ).html()
+        )
 
 
 def project(

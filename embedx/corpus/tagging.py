@@ -17,7 +17,7 @@ from embedx.datasets.rows import Rows
 from embedx.datasets.tags import guess_separator
 from embedx.progress import Progress, Step
 
-_MARKS = {"comma": ",", "semicolon": ";", "bar": "|", "angle": "><", "list": ",", "none": "\0"}
+_MARKS = {"comma": ",", "semicolon": ";", "bar": "|", "angle": "><", "list": "\0", "none": "\0"}
 _WRAPPING = {"angle": r"^<|>$", "list": r"""^\[?\s*['"]?|['"]?\s*\]?$"""}
 
 
@@ -33,6 +33,10 @@ class TagLexicon(Lexicon):
         if self.separator == "space":
             return Chunks.of(pc.ascii_split_whitespace(cells))
         cells = pc.replace_substring(cells, "> <", "><") if self.separator == "angle" else cells
+        if self.separator == "list":  # a comma inside quotes is part of a tag
+            cells = pc.replace_substring_regex(
+                cells, r"""(\[?\s*(?:'[^']*'|"[^"]*"|[^,]*)\s*)(?:,|(\]?$))""", "\\1\\2\0"
+            )
         return Chunks.of(pc.split_pattern(cells, _MARKS[self.separator]))
 
     def split(self, chunk: str) -> list[str]:

@@ -9,7 +9,8 @@ _STUDENTS = "student students pupil learner eleve etudiant alumno schuler"
 HINTS = {
     "set": _SETS,
     "group": f"{_SETS} session {_STUDENTS} user customer order",
-    "private": f"{_STUDENTS} user username customer author surname lastname firstname prenom email mail phone",
+    "private": f"{_STUDENTS} user username customer author surname lastname firstname fullname prenom email mail "
+    "phone uid participant respondent candidate child kid employee patient member person matricule",
     "person": f"{_STUDENTS} name nom surname prenom email user id",
     "class": "class classe group groupe year age section",
     "total": "total sum average mean moyenne overall final rank",
@@ -32,8 +33,15 @@ def hinted(columns: list[str], role: str) -> list[str]:
     return sorted(dict.fromkeys(found), key=lambda column: bool(words[column] & {"type", "elapsed", "prior"}))
 
 
+def names_people(column: str) -> bool:
+    return bool(hinted([column], "private"))
+
+
 def name_words(name: str) -> set[str]:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", plain)}
+    people = HINTS["private"].split()
+    words |= {stem for word in words if (stem := re.sub("(s|s?id|name|ren)$", "", word)) in people}  # pupils, userid
+    words |= {f"{word}name" for word in words & {"first", "last", "full"} if "name" in words}
     # An order's ID names a basket, while a bare "order" is a position.
     return words | {"orderid"} if "order" in words and words & {"id", "no", "number"} else words

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from embedx import arrays
@@ -31,6 +32,28 @@ _LABELS = dict.fromkeys(("duplicate", "same", "dup"), "right") | dict.fromkeys(
     ("different", "distinct", "unique", "not duplicate", "not_duplicate", "non-duplicate"), "wrong"
 )
 _COMMON = 300  # a word in more texts than this does not bring two together, though it counts in their similarity
+
+
+_OPERATORS = {
+    r"\+": "plus",
+    "[-−]": "minus",
+    "[*×]": "times",
+    "[/÷]": "over",
+    "<": "below",
+    ">": "above",
+    r"\^": "power",
+}
+
+
+def _read(*columns: pa.Array) -> list[Texts]:
+    """Words leave out signs, but 2+2 and 2-2 are different questions."""
+
+    def spelled(column: pa.Array) -> pa.Array:
+        for sign, word in _OPERATORS.items():
+            column = pc.replace_substring_regex(column, rf"(\d|\b\pL|\)) ?{sign} ?(\d|\pL\b[^>]|\()", rf"\1 {word} \2")
+        return column
+
+    return Texts.read(*map(spelled, columns))
 
 
 class Pairs(NamedTuple):
@@ -71,7 +94,7 @@ class PairsTask(Task[Pairs]):
                 "Write 1 or yes for a duplicate, and 0 or no otherwise."
             )
         labels = np.array([read[value].score for value in values], float)[arrays.to_numpy(encoded.indices)]
-        first, second = Texts.read(table["a"].chunk(0), table["b"].chunk(0))
+        first, second = _read(table["a"].chunk(0), table["b"].chunk(0))
         return Pairs(first, second, labels)
 
     def keys(self, data: Pairs) -> list[Any]:
@@ -115,7 +138,7 @@ class PairsTask(Task[Pairs]):
 
 
 def chance_of_duplicate(state: State, first: str, second: str) -> float:
-    one, other = Texts.read(arrays.from_texts([first]), arrays.from_texts([second]))
+    one, other = _read(arrays.from_texts([first]), arrays.from_texts([second]))
     return float(pair_chances(state, one, other)["with"][0])
 
 
@@ -126,7 +149,7 @@ def most_alike(rows: Rows, column: str, progress: Progress, most: int = 5000) ->
             f"Rows can be compared up to {MOST_COMPARED:,}, and there are {rows.count():,}. Filter them first."
         )
     table = cells(rows, text=text_cell(rows, column))
-    [texts] = Texts.read(table["text"].chunk(0))
+    [texts] = _read(table["text"].chunk(0))
     kinds = numbered(texts.spelled())
     firsts = np.unique(kinds, return_index=True)[1]
     repeats = np.flatnonzero((firsts[kinds] != np.arange(len(kinds))) & (texts.lengths > 0))

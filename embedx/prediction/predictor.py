@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
+from embedx import arrays
 from embedx.corpus.arguments import Choices, names
 from embedx.corpus.recipes import Marking, frozen
 from embedx.datasets import filters
@@ -21,7 +22,7 @@ from embedx.prediction.learners import State, folds
 from embedx.prediction.pairs_task import PairsTask
 from embedx.prediction.success_task import SuccessTask
 from embedx.prediction.tags_task import TagsTask
-from embedx.prediction.task import Run, Task, numbered
+from embedx.prediction.task import Run, Task, cells, numbered
 from embedx.progress import Progress, Step, silent
 
 TASKS: dict[str, Any] = {task.kind: task for task in (TagsTask, PairsTask, SuccessTask)}
@@ -150,8 +151,8 @@ def learn(task: Task, rows: Rows, run: Run) -> Predictor:
         return Predictor(task, task.fit(data, stage("2 of 2, on every row")), scores)
 
 
-def learn_and_apply(task: Task, rows: Rows, test: Rows, run: Run) -> tuple[Predictor, pa.Table]:
-    """Trained on all of `rows`, and scored on those of `test` that have answers and are not among them."""
+def learn_and_apply(task: Task, rows: Rows, test: Rows, wanted: Rows, run: Run) -> tuple[Predictor, pa.Table]:
+    """Trained on all of `rows`, and scored on those of `test` that are `wanted`, have answers and are new."""
     for column in task.inputs:
         test.column(column)  # before the wait
     training, notes = _training_data(task, rows, run.progress)
@@ -159,6 +160,7 @@ def learn_and_apply(task: Task, rows: Rows, test: Rows, run: Run) -> tuple[Predi
         predictor = Predictor(task, task.fit(training, run), {})
         data, predicted = predictor._predicted(test, run.progress)
         known, answered = set(task.keys(training)), task.answered(data)
+        answered &= np.isin(np.arange(len(answered)), arrays.to_numpy(cells(wanted)["place"]))
         seen = answered & np.array([key in known for key in task.keys(data)])
         if seen.any():
             notes.append(

@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from embedx.prediction.answers import Answers
 from embedx.prediction.learners import State
-from embedx.prediction.success_task import Answers, SuccessTask
+from embedx.prediction.success_task import SuccessTask
 
 WITHIN_REACH = (0.5, 0.9)
 _CANDIDATES, _REMEMBERED = 80, 1000
@@ -53,6 +54,7 @@ class Student:
             item_ids=ids + items,
             item_tags=data.item_tags + [()] * len(items),
             turns=np.tile(np.arange(size), len(items)),
+            repeats=np.full(size * len(items), -1),
             scores=np.tile(np.append(data.scores, np.nan), len(items)),
         )
         return self.task.predict(self.state, trials)["with"][size - 1 :: size]

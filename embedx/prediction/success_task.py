@@ -1,7 +1,7 @@
 """The task of predicting whether a student answers correctly."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,18 +9,15 @@ from scipy import sparse
 
 from embedx import arrays
 from embedx.corpus.details import impersonal
-from embedx.corpus.marks import outcome_values
 from embedx.corpus.recipes import Marking
-from embedx.corpus.tagging import split_cells
 from embedx.datasets.names import hinted
-from embedx.datasets.ordering import DateOrder, sort_key
-from embedx.datasets.outcomes import full_mark, read_outcomes
+from embedx.datasets.ordering import DateOrder
 from embedx.datasets.rows import Rows
-from embedx.datasets.tags import suggest_separator
-from embedx.errors import EmbedxError, UnknownOutcomesError, counted, listing, quoted
+from embedx.errors import EmbedxError, counted, quoted
+from embedx.prediction.answers import Answers, read_answers
 from embedx.prediction.learners import State
 from embedx.prediction.scoring import yes_or_no
-from embedx.prediction.task import Run, Task, has_column
+from embedx.prediction.task import Run, Task
 from embedx.prediction.tracing import Log, fit_tracing, success_chances
 from embedx.progress import Progress
 
@@ -31,19 +28,6 @@ TITLES = {
     "with": "embedx, with the embeddings",
 }
 _BORROWED = ("model", "dim", "window", "epochs", "lr", "negative", "sample")
-
-
-class Answers(NamedTuple):
-    """Arrays in the table's order."""
-
-    students: np.ndarray
-    student_ids: list[str]
-    items: np.ndarray
-    item_ids: list[str]
-    item_tags: list[tuple[str, ...]]
-    turns: np.ndarray  # sorts each student's answers; -1 for a row that is no answer to anything
-    scores: np.ndarray
-    reading: State  # how marks and tags were read, so that a later file is read the same way
 
 
 @dataclass(frozen=True)
@@ -65,61 +49,7 @@ class SuccessTask(Task[Answers]):
         return tuple(filter(None, (self.item, self.student, self.marking.column, self.order)))
 
     def read(self, rows: Rows, trained: State | None, progress: Progress) -> Answers:
-        if len({rows.column(name) for name in (self.item, self.student, self.marking.column)}) < 3:
-            raise EmbedxError("The exercise, the student and the outcome must be three different columns.")
-        tagged = self.tags if self.tags and (not trained or has_column(rows, self.tags)) else None
-        named = {"student": self.student, "item": self.item, "value": self.marking.column, "tags": tagged}
-        texts = {name: f"coalesce({rows.cell(column) if column else 'NULL'}, '')" for name, column in named.items()}
-        moment = sort_key(rows, self.order, self.dates) if self.order else "0"
-        source = rows.query(**texts, moment=moment)
-        query = (
-            f"SELECT * EXCLUDE (moment), row_number() OVER (ORDER BY moment, place) AS turn FROM {source} "
-            "ORDER BY place"
-        )
-        table = rows.database.sql(query).to_arrow_table()
-        encoded = {name: table[name].combine_chunks().dictionary_encode() for name in texts}
-        codes = {name: arrays.to_numpy(own.indices) for name, own in encoded.items()}
-        ids = {name: own.dictionary.to_pylist() for name, own in encoded.items()}
-        reading = trained["reading"] if trained else self._reading(rows)
-        scores, no_answer = self._scores(ids["value"], reading)
-        blank = {name: np.array([not id for id in ids[name]])[codes[name]] for name in ("student", "item")}
-        turns = np.where(
-            blank["student"] | blank["item"] | no_answer[codes["value"]], -1, arrays.to_numpy(table["turn"])
-        )
-        lists = split_cells("", encoded["tags"].dictionary, reading["separator"])
-        item_tags = [lists[code] for code in codes["tags"][np.unique(codes["item"], return_index=True)[1]]]
-        return Answers(
-            codes["student"],
-            ids["student"],
-            codes["item"],
-            ids["item"],
-            item_tags,
-            turns,
-            scores[codes["value"]],
-            reading,
-        )
-
-    def _reading(self, rows: Rows) -> State:
-        values = outcome_values(rows, self.marking.column)
-        scale = self.marking.out_of or full_mark(value for value in values if value not in dict(self.marking.meanings))
-        return {
-            "values": values[:1000],
-            "out of": scale,
-            "separator": suggest_separator(rows, self.tags) if self.tags else "none",
-        }
-
-    def _scores(self, values: list[str], reading: State) -> tuple[np.ndarray, np.ndarray]:
-        read = read_outcomes(
-            [*values, *reading["values"]], dict(self.marking.meanings), self.marking.pass_mark, reading["out of"]
-        )
-        if unknown := [value for value in values if read[value].meaning is None]:
-            raise UnknownOutcomesError(
-                f"It is not clear whether {listing(unknown, most=5)} in {quoted(self.marking.column)} means "
-                "right or wrong. Say which."
-            )
-        return np.array([read[v].score for v in values], float), np.array(
-            [read[v].meaning == "left out" for v in values]
-        )
+        return read_answers(self, rows, trained["reading"] if trained else None)
 
     def names(self, rows: Rows) -> dict[str, str]:
         """The exercises' names, if a joined file has them."""
@@ -135,7 +65,7 @@ class SuccessTask(Task[Answers]):
 
     def take(self, data: Answers, rows: np.ndarray) -> Answers:
         return data._replace(
-            students=data.students[rows], items=data.items[rows], turns=data.turns[rows], scores=data.scores[rows]
+            **{name: getattr(data, name)[rows] for name in ("students", "items", "turns", "repeats", "scores")}
         )
 
     def right(self, scores: np.ndarray) -> np.ndarray:
@@ -167,6 +97,10 @@ class SuccessTask(Task[Answers]):
         ):
             for name, chances in success_chances(state, batch).items():
                 found[name][rows[own]] = chances
+        again, row_of = np.flatnonzero(data.repeats >= 0), np.full(max(data.turns.max(), data.repeats.max()) + 2, -1)
+        row_of[data.turns[rows]] = rows
+        for chances in found.values():
+            chances[again] = np.append(chances, np.nan)[row_of[data.repeats[again]]]
         return found
 
     def score(
@@ -183,7 +117,12 @@ class SuccessTask(Task[Answers]):
             int(((scores > 0) & (scores < 1)).sum()),
             int((np.isnan(data.scores) & (data.turns >= 0)).sum()),
         )
+        repeats = int((data.repeats >= 0).sum())
         notes = {
+            (
+                f"{counted(repeats, 'row')} repeated the attempt before. "
+                "Each gets that one's probability, and no score."
+            ): repeats,
             f"{counted(partial, 'held-out answer')} got partial credit. "
             f"From {self.marking.pass_mark:.0%} of the full mark it counts "
             "as right; in a student's history, the exact share is used.": partial,

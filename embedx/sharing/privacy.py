@@ -3,34 +3,48 @@
 from dataclasses import replace
 from typing import Any
 
-from embedx.datasets.names import hinted
+from embedx.datasets.names import hinted, name_words, names_people
 from embedx.embedding.model import Model
+from embedx.embedding.vocabulary import RARE
+
+_PROSE = {"answer", "answers", "review", "reviews", "comment", "comments", "feedback", "text", "essay", "question"}
 
 
 def quotes_rows(model: Model) -> bool:
-    """Are its items documents, named by their text, or people, or described by people?"""
+    """Are its items documents, named by their text, or people, or made of or described by people?"""
     recipe = model.origin.get("recipe", {})
-    columns = [
-        recipe.get("item") or "",
-        recipe.get("column") or "",
-        *recipe.get("columns", ()),
-        *model.vocabulary.details,
-    ]
-    return model.of_documents or bool(hinted(columns, "private"))
+    item = recipe.get("item") or model.origin.get("item column") or ""
+    texts = [column for column in recipe.get("columns", ()) if not name_words(column) & _PROSE]
+    columns = [item, recipe.get("column") or "", recipe.get("tags") or "", *texts, *model.vocabulary.details]
+    # A bare "name" is usually a product's, but not when the things that group it are exercises.
+    turned = bool(name_words(item) & {"name", "nom"} and hinted([recipe.get("group") or ""], "item"))
+    return model.of_documents or turned or any(map(names_people, columns))
 
 
 def impersonal_origin(origin: dict[str, Any]) -> dict[str, Any]:
-    """Without the filters on people, which name them."""
+    """Without any filter that might name someone: all but ranges, and those on kinds, levels and marks."""
     if "recipe" not in origin:
         return origin
-    recipe = origin["recipe"]
-    kept = [
-        r
-        for r in recipe["where"]
-        if r["column"] != recipe.get("group") and not hinted([r["column"]], "person") + hinted([r["column"]], "private")
-    ]
-    return origin | {"recipe": recipe | {"where": kept}}
+
+    def harmless(column: str, test: str, **_: Any) -> bool:
+        known = "type" in name_words(column) or any(hinted([column], role) for role in ("part", "level", "outcome"))
+        return (known or not test.endswith("in")) and not names_people(column)
+
+    rules = origin["recipe"]["where"]
+    kept = [rule for rule in rules if harmless(**rule)]
+    withheld = origin.get("withheld", 0) + len(rules) - len(kept)
+    return origin | {"recipe": origin["recipe"] | {"where": kept}} | ({"withheld": withheld} if withheld else {})
 
 
 def for_others(model: Model) -> Model:
     return replace(model, origin=impersonal_origin(model.origin))
+
+
+def without_rare_words(model: Model) -> Model:
+    """A word that is in a text once or twice may be somebody's name."""
+    size = max(int((model.vocabulary.counts >= RARE).sum()), 1) if model.vocabulary.words else len(model)
+    return (
+        model
+        if size == len(model)
+        else replace(model, vocabulary=model.vocabulary.head(size), vectors=model.vectors[:size])
+    )

@@ -12,6 +12,7 @@ import plotly.offline
 import pyarrow as pa
 
 from embedx.embedding.model import Model
+from embedx.embedding.vocabulary import RARE
 from embedx.errors import counted, quoted
 from embedx.evaluation.card import Card
 from embedx.frequency import charts
@@ -36,7 +37,8 @@ class Tags:
 @dataclass(frozen=True)
 class Report:
     title: str
-    model: Model
+    size: int
+    model: Model  # with only the items that may be shown
     card: Card
     data: dict[str, str]
     tags: Tags | None
@@ -45,9 +47,7 @@ class Report:
     rows: pa.Table | None
 
     def html(self) -> bytes:
-        size = (
-            f"{counted(len(self.model), self.model.noun)}, each described by {counted(self.model.dimension, 'number')}"
-        )
+        size = f"{counted(self.size, self.model.noun)}, each described by {counted(self.model.dimension, 'number')}"
         sections = {
             "The data": _table([], self.data.items()) if self.data else "",
             "The map": self._map(),
@@ -84,11 +84,16 @@ class Report:
         if self.tags is None or not self.tags.profile.tags:
             return ""
         whole, noun = self.tags.profile, self.tags.noun
+        common = whole.more_than(RARE - 1) if noun == "word" else len(whole.tags)  # a rare word may be a name
+        if not common:
+            return ""
         drawn = {
-            f"The top {noun}s": charts.top_tags(whole, {"": whole}, 15, noun),
+            f"The top {noun}s": charts.top_tags(whole, {"": whole}, min(15, common), noun),
             f"How common {noun}s are (CDF)": charts.cdf({"": whole}, None, noun),
         }
-        cloud = draw_cloud(dict(zip(whole.tags[:400], whole.counts.tolist(), strict=False)), of_text=noun == "word")
+        cloud = draw_cloud(
+            dict(zip(whole.tags[: min(400, common)], whole.counts.tolist(), strict=False)), of_text=noun == "word"
+        )
         picture = f'<img alt="A word cloud" src="data:image/png;base64,{base64.b64encode(cloud.png).decode()}">' * bool(
             cloud.png
         )

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from embedx.progress import Progress, Step
+from embedx.sharing.access import ACCESS
 from embedx.ui import state
 from embedx.ui.text import plain, show_error
 from embedx.workspace.jobs import Job
@@ -41,7 +42,7 @@ def watch(job: Job, details: Callable[[Job], None] | None = None, every: float =
         text = ", ".join(filter(None, [now.label + (f": {now.done:.0%}" if now.done else ""), now.left]))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(min(now.done or 0.0, 1.0), plain(text))
-            if st.button("Cancel", key=f"cancel_{job.id}"):
+            if not ACCESS.view_only and st.button("Cancel", key=f"cancel_{job.id}"):
                 state.jobs().cancel(now)
                 st.rerun()
         if details:

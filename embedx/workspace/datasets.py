@@ -5,6 +5,7 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from embedx.corpus.building import build_corpus
@@ -136,6 +137,11 @@ class Dataset:
         """Only that recipe's join and filters."""
         stored = self.recipe or Recipe()
         return Recipe(join=stored.join, where=stored.where, dates=stored.dates)
+
+    @property
+    def learned_from(self) -> Recipe:
+        """Also without the duplicates that it drops."""
+        return replace(self.selection, distinct=(self.recipe or Recipe()).distinct)
 
     @property
     def alike(self) -> Cache:

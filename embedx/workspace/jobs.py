@@ -131,7 +131,7 @@ class Jobs:
 
     def cancel(self, job: Job) -> None:
         """Ends the worker at once. That is safe, because nothing enters the workspace until it is complete."""
-        if job.folder.exists() and (process := _worker(vars(job))):
+        if self.workspace.shown is None and job.folder.exists() and (process := _worker(vars(job))):
             (job.folder / "cancel").touch()
             with suppress(psutil.Error):
                 process.kill()
@@ -139,5 +139,6 @@ class Jobs:
         self.workspace.sweep()
 
     def dismiss(self, job: Job) -> None:
-        self.cancel(job)
-        self.workspace.discard(job.folder)
+        if self.workspace.shown is None:
+            self.cancel(job)
+            self.workspace.discard(job.folder)

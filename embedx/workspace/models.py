@@ -9,6 +9,7 @@ from embedx.corpus.cleaning import Cleaning
 from embedx.embedding.model import Model
 from embedx.errors import EmbedxError, quoted
 from embedx.progress import Progress, Step, silent
+from embedx.sharing.privacy import quotes_rows
 from embedx.workspace.shelf import Entry
 from embedx.workspace.store import Workspace
 
@@ -65,10 +66,15 @@ def keep_model(
 ) -> Entry:
     """`dataset` is the id of the one that it was trained on; an imported model has none."""
     about |= {"dataset": dataset, "items": len(model), "noun": model.noun, "dim": model.dimension}
+    about["personal"] = quotes_rows(model)
     about["subwords"] = bool(model.parts and model.parts.ngrams)
     with workspace.staging() as staged:
         model.save(staged)
-        return workspace.models.add(staged, name, about, replace=replace)
+        entry = workspace.models.add(staged, name, about, replace=replace)
+    if dataset and workspace.datasets.get(dataset) is None:
+        workspace.models.delete(entry)
+        raise EmbedxError("The dataset was deleted during training, so the model was not kept. Add the file again.")
+    return entry
 
 
 class Earlier(NamedTuple):
@@ -88,6 +94,10 @@ def earlier_recipe(workspace: Workspace, name: str) -> Earlier:
     origin, stored = workspace.model(entry).origin, workspace.datasets.get(entry.about["dataset"])
     if "recipe" not in origin:
         raise EmbedxError(f"{quoted(name)} was imported, so it has no recipe. Name a model that was trained here.")
+    if origin.get("withheld"):
+        raise EmbedxError(
+            f"{quoted(name)} had filters that were removed for privacy. Give the columns and filters again."
+        )
     dataset = Dataset(workspace, stored) if stored else None
     return Earlier(
         Recipe.from_dict(origin["recipe"]), origin["settings"], dataset, stored.about["corrections"] if stored else {}

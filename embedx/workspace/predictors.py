@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from embedx.datasets.names import names_people
 from embedx.errors import EmbedxError, quoted
 from embedx.prediction.pairs_task import most_alike
 from embedx.prediction.predictor import Predictor, learn
@@ -39,14 +40,17 @@ def running(
 
 
 def learn_and_keep(dataset: Dataset, task: Task, embedding: str | None, name: str, progress: Progress) -> Entry:
-    with running(dataset.workspace, task, embedding, progress) as run, dataset.rows(dataset.selection) as rows:
+    with running(dataset.workspace, task, embedding, progress) as run, dataset.rows(dataset.learned_from) as rows:
         return keep_predictor(dataset.workspace, learn(task, rows, run), name, dataset.entry.id)
 
 
 def keep_predictor(workspace: Workspace, predictor: Predictor, name: str, dataset: str | None = None) -> Entry:
+    personal = any(names_people(getattr(predictor.task, role, None) or "") for role in ("tags", "item"))
     with workspace.staging() as staged:
         predictor.save(staged)
-        return workspace.predictors.add(staged, name, {"kind": predictor.task.kind, "dataset": dataset})
+        return workspace.predictors.add(
+            staged, name, {"kind": predictor.task.kind, "dataset": dataset, "personal": personal}
+        )
 
 
 def load_predictor(entry: Entry) -> Predictor:

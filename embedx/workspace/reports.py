@@ -7,9 +7,9 @@ from embedx.datasets.names import hinted
 from embedx.datasets.tags import NOUNS, suggest_separator
 from embedx.frequency.profile import Profile
 from embedx.frequency.uses import Question, read_uses
-from embedx.maps.settings import MapSettings
+from embedx.maps.settings import MOST_SHOWN, MapSettings
 from embedx.progress import Progress, silent
-from embedx.sharing.privacy import quotes_rows
+from embedx.sharing.privacy import quotes_rows, without_rare_words
 from embedx.sharing.report import Report, Tags
 from embedx.workspace.atlas import Atlas
 from embedx.workspace.datasets import Dataset
@@ -23,13 +23,14 @@ def build_report(
     findings: Findings, queries: Sequence[str], with_rows: bool = False, progress: Progress = silent
 ) -> Report:
     """Only `with_rows` lets in the table's first rows, and items that are documents or people."""
-    model, settings = findings.model, MapSettings()
+    model = findings.model if with_rows else without_rare_words(findings.model)
+    settings = MapSettings(top=min(max(len(model), 2), MOST_SHOWN))
     named = with_rows or not quotes_rows(model)
     for query in queries if named else ():
         model.direction(query)  # a mistake is named before the wait
     data, tags, rows, drawn = {}, None, None, None
     if named and len(model) > 1:
-        atlas = Atlas(findings.entry, model, settings.top)
+        atlas = Atlas(findings.entry, findings.model, settings.top)
         drawn = (
             atlas.scene(atlas.layout(settings, progress), atlas.clusters(settings, progress)),
             atlas.graph(settings, progress),
@@ -47,7 +48,17 @@ def build_report(
         } | {f"Left out: {why}": f"{number:,} rows" for why, number in corpus.left_out.items()}
         tags = _tags(dataset, recipe, len(corpus.tokens) <= _MOST_WORDS and named, progress)
         rows = dataset.table.head(_ROWS) if with_rows else None
-    return Report(findings.entry.name, model, findings.card(), data, tags, drawn, queries if named else (), rows)
+    return Report(
+        findings.entry.name,
+        len(findings.model),
+        model,
+        findings.card(),
+        data,
+        tags,
+        drawn,
+        queries if named else (),
+        rows,
+    )
 
 
 def _columns(recipe: Recipe) -> list[str]:

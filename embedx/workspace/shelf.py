@@ -9,11 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from embedx.errors import EmbedxError, listing, quoted
+from embedx.errors import DAMAGE, EmbedxError, listing, quoted
 from embedx.files import replacing, unique_name
 
 MAX_NAME = 100
 _ENTRY = "entry.json"
+_ABOUT = {
+    "dataset": {"rows", "sources", "corrections"},
+    "model": {"dataset", "items", "noun", "dim", "subwords"},
+    "predictor": {"dataset", "kind"},
+}
 
 
 def read_json(path: Path) -> Any:
@@ -137,9 +142,11 @@ class Shelf:
         if self.shown is not None and folder.name not in self.shown:
             return None
         try:
-            return Entry(folder, **read_json(folder / _ENTRY))
-        except (OSError, ValueError, TypeError):
+            entry = Entry(folder, **read_json(folder / _ENTRY))
+            whole = isinstance(entry.name, str) and entry.created > 0 and _ABOUT[self.noun] <= entry.about.keys()
+        except (OSError, *DAMAGE):
             return None
+        return entry if whole else None
 
 
 def _tidy(name: str) -> str:

@@ -61,4 +61,4 @@ def test_a_model_of_one_item_says_why_it_has_no_map(visitor):
     visitor.sees("A map needs at least two items")
     visitor.go("Neighbors")
     visitor.sees("Nearest to cat")
-    visitor.sees("Similarity is the cosine")
+    visitor.sees("no other items")

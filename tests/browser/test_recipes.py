@@ -25,7 +25,7 @@ def test_every_template_trains_by_its_own_recipe(visitor, write, workspace):
         visitor.tick(guide.question)
         visitor.sees(guide.answer)
         train_and_see_the_map(visitor)
-        visitor.sees(f"in {kind}. Those used alike")
+        visitor.sees("of all")
         assert embedx.load(kind).origin["recipe"]["kind"] == kind
         visitor.go("Data")
 
@@ -45,8 +45,8 @@ def test_interactions_with_a_confirmed_outcome(visitor, write):
     train_and_see_the_map(visitor)
     visitor.choose("Color by", "outcome")
     visitor.legend("right", "unanswered", "wrong")
-    visitor.choose("Color by", "Chosen tags")
-    expect(visitor.page.locator(".legendtext").first).to_have_text("any")
+    visitor.choose("Color by", "tags")
+    expect(visitor.page.locator(".legend .name").first).to_have_text("any")
     visitor.go("Neighbors")
     visitor.type("Which item?", "tags e1, e2: right")
     visitor.sees("its vector is made from its parts")

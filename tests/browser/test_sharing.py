@@ -57,7 +57,9 @@ class TestAnAudience:
         for page in ("data", "train", "tags", "predict", "share", "home"):
             visitor.open(page)
             expect(visitor.page.locator("h1")).to_have_text("Map")
+        visitor.open("map?dims=3")
         visitor.sees("t-SNE of all 14 words")
+        visitor.sees("Drag to turn")
 
 
 class TestBehindAPassword:

@@ -1,4 +1,5 @@
 import csv
+import os
 
 from playwright.sync_api import expect
 
@@ -20,7 +21,13 @@ def test_an_analyst_studies_tags_and_trains_their_map(visitor, add):
     visitor.sees("Its companions")
     visitor.settle()
     stored = dataset.entry.folder / "rows.parquet"
-    hidden = stored.rename(stored.with_name("hidden"))  # what follows must not read the table
+    whole, status = stored.read_bytes(), stored.stat()
+
+    def overwrite(content):
+        stored.write_bytes(content)
+        os.utime(stored, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+    overwrite(b"")  # what follows must not read the table
     visitor.page.get_by_role("slider").press("ArrowLeft")
     visitor.click("Lift", "radio")
     visitor.sees("Lift is how many times")
@@ -34,7 +41,7 @@ def test_an_analyst_studies_tags_and_trains_their_map(visitor, add):
     visitor.click("Word cloud", "tab")
     expect(visitor.page.get_by_alt_text("A word cloud")).to_have_count(2)
     assert ">c++</text>" in visitor.download("SVG")
-    hidden.rename(stored)
+    overwrite(whole)
     visitor.click("Train the map of tags")
     visitor.sees("t-SNE of all 15 items")
 

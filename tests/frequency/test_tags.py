@@ -44,6 +44,15 @@ def test_separators(column, other):
     assert list(counts.values()) == [2, 1] and counts[other] == 1
 
 
+def test_quoted_lists_and_joins(write):
+    assert embedx.tags(write("""id,tags\n1,"['a, b', 'c']"\n2,[]\n3,['c']\n"""), "tags")["counts"] == {
+        "c": 2,
+        "a, b": 1,
+    }
+    with pytest.raises(embedx.EmbedxError, match="differ only in spelling"):
+        embedx.tags(write("id,n\nq1,1\n"), "topic", join=write("id,topic\nQ1,a\n"), on="id")
+
+
 def test_categories_and_words(write):
     path = write(
         "part,body\nlinear algebra,<p>The cat &amp; "

@@ -62,6 +62,30 @@ def test_no_outcome_reaches_its_own_or_an_earlier_prediction(write):
     assert (applied(write, rows[::-1]).probability == before[::-1].to_numpy()).all()
 
 
+def test_an_attempt_on_two_rows_does_not_give_itself_away(write):
+    def doubled(seed):
+        rows = frame(answer_rows(seed=seed, shuffled=True))
+        return write(pd.concat([rows, rows.assign(skill="other")]).sort_index(kind="stable").to_csv(index=False))
+
+    table, scores = embedx.predict("success", train=doubled(0), test=doubled(1), **SUCCESS)
+    chances = table["probability"].to_numpy()
+    assert (chances[::2] == chances[1::2]).all() and scores["methods"]["embedx, with the embeddings"]["AUC"] < 0.54
+
+
+def test_a_gradebooks_full_marks_come_from_training(write):
+    marks = np.random.default_rng(0).integers(11, size=(30, 3))
+    train = write("name,Quiz 1,Quiz 2,Quiz 3\n" + "".join(f"s{i},{a},{b},{c}\n" for i, (a, b, c) in enumerate(marks)))
+    roles = {"item": "exercise", "group": "name", "outcome": "result", "gradebook": True, "threads": 1}
+    tests = (write(f"name,Quiz 1,Quiz 2,Quiz 3\nAnn,4,8,9\nBob,{mark},10,8\n") for mark in (4, 10))
+    first, second = (embedx.predict("success", train=train, test=test, **roles)[0]["probability"][:3] for test in tests)
+    assert first == second
+
+
+def test_sums_with_other_signs_are_other_questions(write):
+    table = embedx.predict("alike", text="q", test=write("q,n\nWhat is 2+2?,1\nWhat is 2-2?,2\nwhat is 2 + 2,3\n"))[0]
+    assert [(row["second row"], row["similarity"] == 1) for row in table.to_pylist()] == [(3, True), (2, False)]
+
+
 def test_pairs_ignore_their_order_and_how_often_a_question_occurs(write):
     embedx.predict("pairs", train=write(pair_rows(2000)), test=write(pair_rows(5, 1)), name="kept", **PAIRS)
     rows = frame(pair_rows(100, 1)).drop(columns="is_duplicate")

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import embedx
+from embedx.sharing.privacy import quotes_rows
 from embedx.workspace.datasets import Dataset
-from embedx.workspace.deleting import delete_dataset, dependents
+from embedx.workspace.deleting import consequence, delete_dataset
 from embedx.workspace.findings import Findings
 from embedx.workspace.jobs import Jobs
 from embedx.workspace.predictors import alike_rows
@@ -39,7 +40,8 @@ def test_a_report_names_no_student_unless_asked(write, tmp_path):
     embedx.report("m", tmp_path / "r.html", ["tag k0: right"])
     text = (tmp_path / "r.html").read_text("utf-8")
     assert all(
-        title in text for title in ("The data", "The map", "tag k0: right", "in skill", "How far to trust", "Dimension")
+        title in text
+        for title in ("The data", "The map", "tag k0: right", "column “skill”", "How far to trust", "Dimension")
     )
     assert "pupil" not in text and '"showSendToCloud": false' in text
     embedx.report("m", tmp_path / "r.html", with_rows=True)
@@ -60,6 +62,21 @@ def test_texts_and_people_stay_out_of_reports_and_view_only_mode(write, tmp_path
         assert (secret in (tmp_path / "r.html").read_text("utf-8")) == with_rows
     with pytest.raises(embedx.EmbedxError, match="must not see"):
         embedx.serve(view_only=["m"])
+
+
+@pytest.mark.parametrize("title", ["studentid", "USERID", "Pupils", "First Name", "respondent", "children"])
+def test_columns_of_people_are_known_by_their_titles(write, title):
+    rows = answer_rows().replace("student", title, 1)
+    assert quotes_rows(embedx.train(write(rows), "people", item=title, group="exercise"))
+    assert quotes_rows(embedx.import_vectors(write(f"{title},d1,d2\nann,0.1,0.2\nbob,0.3,0.1\n"), "imported"))
+    assert not quotes_rows(embedx.train(write(rows), "exercises", item="exercise", group=title))
+
+
+def test_a_rare_word_stays_out_of_a_report(write, tmp_path):
+    lines = ["zebediah apple", *topic_text(60).splitlines()]
+    embedx.train(write("student_answer,n\n" + "".join(f"{line},1\n" for line in lines)), "m", text="student_answer")
+    embedx.report("m", tmp_path / "r.html", refit=False)
+    assert "zebediah" not in (text := (tmp_path / "r.html").read_text("utf-8")) and "hammer" in text
 
 
 def test_a_model_moves_to_another_workspace(write, tmp_path, monkeypatch):
@@ -112,8 +129,8 @@ def test_deleting_a_dataset_leaves_none_of_its_rows(write, workspace):
         "train", "t", "training", dataset=entry.id, recipe={"where": "pupil3"}, settings={}, name="t", watched=[]
     )
     assert b"secret remark" in everything_in(workspace.home)
-    assert "deleted with it: “documents”" in dependents(workspace, entry).consequence
-    delete_dataset(workspace, entry)
+    assert "deleted with it: “documents”" in consequence(workspace, entry.id)
+    delete_dataset(workspace, entry.id)
     assert [model.name for model in workspace.models.entries()] == ["words"] and embedx.neighbors("words", "apple")
     assert (
         not any(text in everything_in(workspace.home) for text in (b"secret remark", b"pupil"))

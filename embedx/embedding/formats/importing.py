@@ -61,7 +61,7 @@ def read_vectors(
     files = unzip(list_files([path])[0], scratch / "zip")
     if len(files) > 1:
         raise EmbedxError(f"{quoted(path.name)} holds several files. Unpack it, and import the one with the vectors.")
-    path, notes = files[0], list[str]()
+    path, notes, title = files[0], list[str](), None
     kind, details = vector_format(path) or _format_by_name(path), Details()
     if kind == "fasttext":
         items, counts, vectors, parts, settings = fasttext_file.read_fasttext(_unpacked_copy(path, scratch))
@@ -69,7 +69,7 @@ def read_vectors(
         items, vectors = (word2vec_file.read_text if kind == "text" else word2vec_file.read_binary)(path, progress)
     else:
         layout = {"header": False, "separator": "\t", "title_rows": 0} if kind == "projector" else {}
-        found, vectors, details = read_vector_table(_table(path, scratch, layout, progress), columns)
+        found, vectors, details, title = read_vector_table(_table(path, scratch, layout, progress), columns)
         if found is None and metadata:
             found, details = _row_by_row(metadata, len(vectors), scratch)
             metadata = None
@@ -82,7 +82,7 @@ def read_vectors(
     vocabulary = Vocabulary.uncounted(
         arrays.from_texts(items), details, next(iter(hinted(list(details), "name")), None)
     )
-    origin = {"imported": path.name, "notes": notes}
+    origin = {"imported": path.name, "notes": notes, "item column": title}
     vectors = vectors if len(rows) == len(vectors) else vectors[rows]
     if kind != "fasttext":
         return Model(vocabulary, vectors, None, origin)

@@ -48,8 +48,8 @@ def vector_columns(table: Table) -> list[str]:
 
 def read_vector_table(
     table: Table, chosen: Sequence[str] = ()
-) -> tuple[list[str] | None, np.ndarray, dict[str, pa.Array]]:
-    """The items if a column holds them, the vectors, and the remaining columns."""
+) -> tuple[list[str] | None, np.ndarray, dict[str, pa.Array], str | None]:
+    """The items if a column holds them, the vectors, the remaining columns, and the title of the items'."""
     columns = [column_named(name, table.columns, table.source) for name in chosen] or vector_columns(table)
     if not columns:
         raise EmbedxError(
@@ -60,7 +60,7 @@ def read_vector_table(
     filled = [name for name in cells if not cells[name].null_count]
     distinct = [name for name in filled if len(cells[name].unique()) == table.rows]
     item = next(iter(hinted(filled[:1], "item") + distinct + filled), None)
-    return cells.pop(item).to_pylist() if item else None, vectors, cells
+    return cells.pop(item).to_pylist() if item else None, vectors, cells, item
 
 
 def _numbers(cells: pa.Array, column: str, source: str) -> np.ndarray:

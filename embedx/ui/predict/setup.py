@@ -9,6 +9,7 @@ import streamlit as st
 from embedx.corpus.recipes import Marking, Recipe
 from embedx.datasets.names import hinted, name_words
 from embedx.datasets.roles import Roles, suggest_roles
+from embedx.datasets.tags import SEPARATORS
 from embedx.ui import state
 from embedx.ui.progress import follow
 from embedx.ui.widgets import show_table
@@ -49,7 +50,14 @@ def ask_columns(dataset: Dataset, kind: str, columns: list[str], roles: Roles) -
             "The text", columns, roles.text, key=f"predict_{dataset.entry.id}_text", persist_state="session"
         )
         asked = {"text": text, "tags": choose("Its tags", roles.tags)}
-        return asked if all(asked.values()) else None
+        if not all(asked.values()):
+            return None
+        titles, stored = {"": "Whatever fits"} | SEPARATORS, getattr(recipe, "separator", None) or ""
+        key = f"predict_{dataset.entry.id}_separator"
+        return asked | {
+            "separator": st.selectbox("Separated by", titles, list(titles).index(stored), titles.__getitem__, key=key)
+            or None
+        }
     if kind == "pairs":
         first, second, *_ = *roles.text, None, None
         labels = [name for name in columns if name_words(name) & {"duplicate", "dup", "label", "same", "match"}]

@@ -6,10 +6,11 @@ import streamlit as st
 from embedx.corpus.selecting import select
 from embedx.datasets.reading import read_table
 from embedx.errors import counted, listing
+from embedx.prediction.answers import Answers
 from embedx.prediction.pairs_task import PairsTask, chance_of_duplicate
 from embedx.prediction.predictor import Predictor
 from embedx.prediction.student import WITHIN_REACH, Student
-from embedx.prediction.success_task import Answers, SuccessTask
+from embedx.prediction.success_task import SuccessTask
 from embedx.prediction.tags_task import TagsTask, explain
 from embedx.progress import silent
 from embedx.ui import state
@@ -50,8 +51,8 @@ def try_text_tab(predictor: Predictor) -> None:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the answers")
-def _answers(id: str, task: SuccessTask, _dataset: Dataset, _predictor: Predictor) -> tuple[Answers, dict[str, str]]:
-    with _dataset.rows(_dataset.selection) as rows:
+def _answers(key: str, task: SuccessTask, _dataset: Dataset, _predictor: Predictor) -> tuple[Answers, dict[str, str]]:
+    with _dataset.rows(_dataset.learned_from) as rows:
         return task.read(rows, _predictor.state, silent), task.names(rows)
 
 
@@ -61,7 +62,7 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
     if dataset is None:
         st.info("This needs the students' answers, which are not in this workspace. Add them, and train again.")
         return
-    data, names = _answers(dataset.entry.id, task, dataset, predictor)
+    data, names = _answers(f"{dataset.entry.id} {id(predictor)} {dataset.learned_from}", task, dataset, predictor)
     ids = [id for id in data.student_ids if id]
     chosen = st.selectbox("Student", ids[:_LISTED], accept_new_options=len(ids) > _LISTED, width=300)
     student = Student(task, predictor.state, data, chosen) if chosen in ids else None
@@ -121,6 +122,10 @@ def apply_tab(predictor: Predictor) -> None:
     upload = st.file_uploader(
         plain(f"A table with the columns {listing(list(predictor.task.inputs))}"), key=f"apply_{id(predictor)}"
     )
+    if predictor.task.kind == "success":
+        st.caption(
+            "It keeps nobody's history, so include each student's earlier answers. Leave the marks to come empty."
+        )
     if upload is None:
         return
     if st.session_state.get("applied", [None])[0] != upload.file_id:

@@ -36,6 +36,8 @@ def inside_tab(findings: Findings) -> None:
         joined = dataset.joined(recipe.join.table).source if recipe.join else joined
     st.markdown("**The same training with embedx**")
     st.code(calls.embedx_call(recipe, settings, files, joined, reading), "sh", wrap_lines=True)
+    if model.origin.get("withheld"):
+        st.caption("Filters on the rows that might name someone are left out of this command.")
     if isinstance(recipe, Documents | Results):
         st.caption("This model comes from factoring a matrix, so no fastText or gensim training matches it.")
         return

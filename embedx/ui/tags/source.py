@@ -8,7 +8,8 @@ from natsort import natsorted
 
 from embedx.corpus.recipes import Marking, Recipe
 from embedx.corpus.selecting import select
-from embedx.datasets.roles import suggest_identity, suggest_outcome, suggest_tags
+from embedx.datasets.names import name_words
+from embedx.datasets.roles import suggest_identity, suggest_outcome, suggest_roles, suggest_tags
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import Table
 from embedx.datasets.tags import NOUNS, SEPARATORS, suggest_separator
@@ -104,7 +105,7 @@ def choose_study(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> 
     )
     usual, identity, outcome = _GUESSES.get(
         (source.key, "roles"),
-        lambda: (suggest_tags(tables)[1], suggest_identity(source.table), suggest_outcome(source.table.head(20_000))),
+        lambda: (suggest_tags(tables)[1], suggest_identity(source.table), _outcome(source.table)),
     )
     column = place.selectbox(
         "Column to count", columns, columns.index(usual) if usual in columns else 0, key=key, persist_state="session"
@@ -131,8 +132,18 @@ def choose_study(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> 
             placeholder="All columns",
             persist_state="session",
         )
-    marking = getattr(dataset.recipe, "marking", None) if source.table == dataset.table else None
-    marking = marking or (Marking(outcome) if outcome else None)
+        stored = getattr(dataset.recipe, "marking", None) if source.table == dataset.table else None
+        marks = [None, *columns]
+        usual_marks = marks.index(stored.column if stored and stored.column in columns else outcome)
+        outcome = st.selectbox(
+            "Column of marks",
+            marks,
+            usual_marks,
+            lambda name: name or "(none)",
+            key=f"{key}_marks",
+            persist_state="session",
+        )
+    marking = stored if stored and stored.column == outcome else Marking(outcome) if outcome else None
     question = Question(column, separator, tuple(same or source.table.columns), by, marking)
     study = Study(dataset, source, question, (), st.session_state.get(f"distinct_{hash(source.key)}", False))
     if by:
@@ -148,6 +159,12 @@ def choose_study(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> 
         )
         return replace(study, groups=tuple(chosen))
     return study
+
+
+def _outcome(table: Table) -> str | None:
+    """Outside a log of answers, a "score" is more likely a count of votes."""
+    column = suggest_outcome(table.head(20_000))
+    return column if column and ("score" not in name_words(column) or suggest_roles(table).group) else None
 
 
 def _choose_source(dataset: Dataset, place: st.delta_generator.DeltaGenerator) -> Source:

@@ -161,6 +161,8 @@ def _examples(study: Study, rank: int) -> pa.Table:
 
 
 def results_tab(study: Study) -> None:
+    marking = study.question.marking
+    assert marking
     columns, column = study.source.columns(), study.question.column
     choices = list(
         dict.fromkeys([column, *(name for role in ("part", "level", "item", "tags") for name in hinted(columns, role))])
@@ -181,5 +183,8 @@ def results_tab(study: Study) -> None:
         "Each line spans the 95% interval, which is long where there are few answers. The order goes by its far end, "
         f"and those with under {FEW_ANSWERS} answers come last. Partial credit counts, and unanswered rows do not."
     )
-    title = f"The {len(places)} {'hardest' if hardest else 'easiest'} of {len(found.tags):,}"
+    title = (
+        f"The {len(places)} {'hardest' if hardest else 'easiest'} of {len(found.tags):,}, by the marks in "
+        f"{plain(marking.column)}"
+    )
     _show(title, charts.results(study.whole, study.parts, places, study.noun), "results", caption)
