@@ -45,8 +45,8 @@ def labelled_dots(points: np.ndarray, names: Sequence[str], labelled: Sequence[i
     return go.Scatter(
         x=points[:, 0],
         y=points[:, 1],
-        mode="markers+text",
-        text=[plotted(cut(name, 26)) if i in shown else "" for i, name in enumerate(names)],
+        mode="markers+text" if shown else "markers",
+        text=[plotted(cut(name, 26)) if i in shown else "" for i, name in enumerate(names)] if shown else None,
         hovertext=[plotted(cut(name, 120)) for name in names],
         hoverinfo="text",
         textposition="top center",

@@ -57,11 +57,11 @@ def progression_tab(findings: Findings) -> None:
     if right:
         with right:
             _beside_difficulty(model, order.scores)
-    rows = np.argsort(order.scores, kind="stable")
-    show_table(
-        item_columns(model, rows.tolist(), {"Progression": order.scores[rows].round(4)}),
-        f"{findings.entry.name}_progression",
-    )
+    with (fold := st.expander(f"Every {model.noun}, in order", key="progression_table", on_change="rerun")):
+        if fold.open:
+            rows = np.argsort(order.scores, kind="stable")
+            table = item_columns(model, rows.tolist(), {"Progression": order.scores[rows].round(4)})
+            show_table(table, f"{findings.entry.name}_progression")
 
 
 def _dots(model: Model, rows: np.ndarray, x: np.ndarray, y: np.ndarray, **marker: object) -> go.Figure:
@@ -80,7 +80,8 @@ def _by_level(model: Model, scores: np.ndarray, detail: Detail) -> go.Figure:
     middles = [np.median(scores[rows[codes == code]]) for code in range(len(legend))]
     order = np.arange(len(legend)) if detail.ordered else np.argsort(middles)
     y = np.argsort(order)[codes] + np.random.default_rng(0).uniform(-0.28, 0.28, len(rows))
-    figure = _dots(model, rows, scores[rows], y, color=np.array([swatch.color for swatch in legend])[codes])
+    steps = [swatch.color for swatch in [*legend, legend[-1]]]  # Plotly checks a color for each dot slowly
+    figure = _dots(model, rows, scores[rows], y, color=codes, colorscale=steps, cmin=0, cmax=len(steps) - 1)
     names = ticks([legend[code].name for code in order])
     return figure.update_layout(height=max(400, 17 * len(legend) + 80), yaxis=names | {"title": plotted(detail.name)})
 

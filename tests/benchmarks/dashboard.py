@@ -28,18 +28,20 @@ def page():
     st.toggle("Control")
 st.navigation([st.Page(page, title=name, url_path=name) for name in ("One", "Two")]).run()
 """
-# Milliseconds from the next click until the run that it starts has ended, and that has been painted.
-STOPWATCH = """() => {
-    const app = document.querySelector("[data-testid=stApp]");
-    let began, ran = false;
-    window.took = null;
-    addEventListener("pointerdown", (event) => (began = event.timeStamp), { once: true, capture: true });
-    const watcher = new MutationObserver(() => {
-        if (app.dataset.testScriptState !== "notRunning") return (ran = true);
-        if (ran) watcher.disconnect(), requestAnimationFrame(() => (window.took = performance.now() - began));
-    });
-    watcher.observe(app, { attributeFilter: ["data-test-script-state"] });
-}"""
+# Keeps the milliseconds from the last click to the first frame painted after the server's latest message.
+STOPWATCH = """
+let began = 0;
+addEventListener("pointerdown", (event) => ((began = event.timeStamp), (window.took = null)), { capture: true });
+window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        const painted = () => (window.took = (window.last = performance.now()) - began);
+        this.addEventListener("message", () => setTimeout(() => requestAnimationFrame(() => setTimeout(painted)), 12));
+    }
+};
+"""
+DONE = """window.took && performance.now() > window.last + 250
+    && document.querySelector("[data-test-script-state=notRunning]") && window.took"""
 # Each page, with two things to click in turn that move one of its controls.
 PAGES = {
     "Home": None,
@@ -57,11 +59,8 @@ PAGES = {
 
 
 def timed(page, target):
-    page.evaluate(STOPWATCH)
     page.locator(target).first.click()
-    took = page.wait_for_function("window.took", timeout=60_000).json_value()
-    page.wait_for_timeout(200)
-    return took
+    return page.wait_for_function(DONE, timeout=30_000, polling=100).json_value()
 
 
 def link(name):
@@ -71,6 +70,7 @@ def link(name):
 def launched(browser, folder, **how):
     """Yields the page and the seconds from launch until its heading is painted."""
     page, began = browser.new_page(viewport={"width": 1400, "height": 1000}), time.perf_counter()
+    page.add_init_script(STOPWATCH)
     with serving(folder, **how) as (port, server):
         page.goto(f"http://127.0.0.1:{port}")
         page.locator("h1").wait_for()
@@ -115,7 +115,7 @@ def commands(folder, answers):
 
 def pages(page):
     first = {name: timed(page, link(name)) for name in [*list(PAGES)[1:], "Home"]}
-    page.wait_for_timeout(8000)  # for the jobs that pages start
+    page.wait_for_timeout(3000)  # for the jobs that pages start
     again = np.median([[timed(page, link(name)) for name in first] for _ in range(3)], axis=0)
     for (name, cold), back in zip(first.items(), again, strict=True):
         timed(page, link(name))

@@ -21,7 +21,10 @@ def show_dataset(dataset: Dataset) -> None:
     head = table.head(_ROWS)
     cells = {name: pc.utf8_slice_codeunits(head[name], 0, _CHARACTERS) for name in table.columns[:_COLUMNS]}
     st.dataframe(pa.table(cells), hide_index=True, height=35 * min(len(head), 5) + 38, placeholder="")
-    with st.expander(plain(f"{describe(table)} Not right?"), key=f"layout_box_{dataset.entry.id}"):
+    fold = st.expander(plain(f"{describe(table)} Not right?"), key=f"layout_box_{dataset.entry.id}", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
         earlier = dataset.entry.about["corrections"]
         chosen = ask_corrections(f"layout_{dataset.entry.id}", earlier, table.layout.kind, table.sheets)
         if table.layout.kind in ("table", "jsonl") and st.toggle(
