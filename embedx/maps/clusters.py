@@ -58,24 +58,26 @@ def _name(traits: Traits, group: np.ndarray) -> str:
     found = [t for i, t in enumerate(found) if not any(_overlap(t.text, earlier.text) for earlier in found[:i])]
     strong = [trait for trait in found if trait.inside >= max(0.2, 0.4 * found[0].inside)][:2]
     if strong and traits.covered(group, strong) >= 0.5:
-        return _joined(strong)
+        return _joined(traits, group, strong)
     words = [trait for trait in found if trait.detail.name == NAME_WORDS][:3]
     if words and traits.covered(group, words) >= 0.15:
-        return _joined(words)
+        return _joined(traits, group, words)
     examples = typical(traits.model, group, 3)
     while len(examples) > 1 and len(", ".join(examples)) > 36:
         examples.pop()
     if found and not _wordy("".join(examples)):
-        return f"some {_joined(found[:2])}"
+        return f"some {_joined(traits, group, found[:2])}"
     return f"like {examples[0][:60]}" if len(examples) == 1 else ", ".join(examples)
 
 
-def _joined(traits: list[Trait]) -> str:
-    """Such as "Geometry · grade 7", or "grade 6, 7"."""
-    first, *rest = traits
+def _joined(traits: Traits, group: np.ndarray, chosen: list[Trait]) -> str:
+    """Such as "grade 6, 7", "Geometry · grade 7" for members that have both, or "Geometry + grade 7" for either."""
+    first, *rest = chosen
     if all(trait.detail is first.detail for trait in rest):
         return ", ".join([first.text, *(trait.detail.values[trait.code] for trait in rest)])[:80]
-    return " · ".join(trait.text[:40] for trait in traits)
+    shares = [trait.inside for trait in chosen]
+    both = sum(shares) - traits.covered(group, chosen)
+    return (" · " if both >= min(shares) / 2 else " + ").join(trait.text[:40] for trait in chosen)
 
 
 def _wordy(text: str) -> bool:

@@ -10,12 +10,13 @@ from embedx.cli import main
 from embedx.corpus.recipes import Sequences
 from embedx.embedding.details import matching_all
 from embedx.embedding.traits import Traits
+from embedx.maps.clusters import _names
 from embedx.maps.offline import map_page
 from embedx.maps.settings import MapSettings
 from embedx.workspace.atlas import Atlas
 from embedx.workspace.jobs import Jobs
 from embedx.workspace.warming import is_warm, warm_in_background
-from tests.helpers import topic_rows, topic_text, wait_for
+from tests.helpers import random_model, topic_rows, topic_text, wait_for
 
 
 @pytest.fixture
@@ -51,6 +52,14 @@ def test_clusters_of_words_are_named_by_typical_members(write, tmp_path):
     clusters = {row["item"]: row["cluster"] for row in csv.DictReader((tmp_path / "m.csv").open(encoding="utf-8"))}
     assert clusters["apple"] != clusters["hammer"]
     assert all(clusters[word] == name for name in clusters.values() for word in name.split(", "))
+
+
+@pytest.mark.parametrize(("levels", "name"), [("aaaaaabbbbbb", "Algebra · upper"), ("bbbbbbaaaaaa", "Algebra + upper")])
+def test_a_cluster_name_tells_details_that_go_together_from_those_that_do_not(levels, name):
+    parts = ["Algebra"] * 6 + [None] * 6 + ["Geometry"] * 24
+    stages = [{"a": "upper", "b": None}[level] for level in levels] + ["lower"] * 24
+    model = random_model([f"e{i}" for i in range(36)], part=parts, stage=stages)
+    assert _names(model, np.arange(36), np.repeat([0, 1], [12, 24]))[0] == name
 
 
 def test_one_graph_serves_every_method_and_the_clusters(atlas_of):
