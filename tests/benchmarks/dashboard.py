@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 from playwright.sync_api import sync_playwright
 
@@ -92,12 +93,13 @@ def empty_app(browser, folder):
 
 def commands(folder, answers):
     files, out = simulate_school(folder, answers), folder / "out.csv"
+    item = pd.read_csv(files[0], nrows=5000).exercise.mode()[0]
     lines = {
         "train": (
             f"train {files[0]} --name m --item exercise --group student --order time --join {files[1]} --on exercise"
         ),
         "--help": "--help",
-        "neighbors": "neighbors m E1100",
+        "neighbors": f"neighbors m {item}",
         "project": f"project m --clusters --out {out}",
         "card": "card m",
         "tags": f"tags {files[0]} --join {files[1]} --on exercise --tags tags",
