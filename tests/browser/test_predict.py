@@ -39,7 +39,9 @@ def test_pairs_and_students(visitor, add):
     visitor.click("Train and score")
     visitor.sees("TF-IDF and LSA")
     visitor.click("Try it", "tab")
-    visitor.sees("Compare them")
+    visitor.click("Compare them")
+    visitor.sees("Type both questions")
+    expect(visitor.page.get_by_role("textbox")).to_have_count(2)
     for box in visitor.page.get_by_role("textbox").all():
         box.fill("w1 w2 w3 w4 w5 w6")
     visitor.click("Compare them")

@@ -68,7 +68,7 @@ def scores_tab(models: list[Findings]) -> None:
             "" if gap is None else first.shown(own[title].value) + (" ▲" if gap > 0 else " ▼") * marked
             for own, gap, marked in zip(figures, gaps, clear, strict=True)
         ]
-        rows.append([title, "" if noise is None else f"± {first.shown(noise)}", *cells])
+        rows.append([title, "not measured" if noise is None else f"± {first.shown(noise)}", *cells])
         marks.append([False, False, *clear])
     if rows:
         caption = "Marked: differs from the first model by over 0.01, and by over twice what one other seed moved it."

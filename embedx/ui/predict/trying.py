@@ -31,7 +31,7 @@ def try_text_tab(predictor: Predictor) -> None:
         texts = [
             st.text_area(plain(column), height=68, max_chars=20_000, key=f"example_{column}") for column in task.text
         ]
-        st.form_submit_button("Suggest tags" if isinstance(task, TagsTask) else "Compare them", type="primary")
+        asked = st.form_submit_button("Suggest tags" if isinstance(task, TagsTask) else "Compare them", type="primary")
     if isinstance(task, PairsTask) and all(map(str.strip, texts)):
         st.metric(
             "The chance that they are duplicates", f"{chance_of_duplicate(predictor.state, *texts):.0%}", border=True
@@ -48,6 +48,8 @@ def try_text_tab(predictor: Predictor) -> None:
             "The words are those without which the tag would lose most.",
             column_config={"Chance": _SHARE},
         )
+    elif asked:
+        st.info("Type a text first." if isinstance(task, TagsTask) else "Type both questions first.")
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the answers")
