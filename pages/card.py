@@ -6,10 +6,10 @@ import pyarrow as pa
 import streamlit as st
 
 from embedx.evaluation.card import own_figure
-from embedx.files import safe_name
 from embedx.sharing.access import ACCESS
 from embedx.ui import state
 from embedx.ui.card import refit_when_wanted, show_figure
+from embedx.ui.data.uploads import saved
 from embedx.ui.text import errors_shown, plain
 from embedx.ui.widgets import download_table
 
@@ -45,8 +45,7 @@ upload = not ACCESS.view_only and st.file_uploader(
 )
 if upload:
     with errors_shown(), state.workspace().staging() as folder, st.spinner("Scoring"):
-        (path := folder / safe_name(upload.name)).write_bytes(upload.getvalue())
-        card.figures.append(own_figure(findings.model, path))
+        card.figures.append(own_figure(findings.model, saved([upload], folder)[0]))
         show_figure(card.figures[-1])
 rows = [
     {"figure": f.title, "value": f.value, "baseline": name, "its value": v}

@@ -10,7 +10,7 @@ from embedx.embedding.details import MOST_LISTED, matching_all
 from embedx.errors import EmbedxError
 from embedx.maps import colors
 from embedx.maps.offline import map_page
-from embedx.maps.settings import METHODS, MOST_SHOWN, TUNING, MapSettings
+from embedx.maps.settings import METHODS, TUNING, MapSettings, usual_map
 from embedx.ui import state
 from embedx.ui.detail_filter import filter_form
 from embedx.ui.map.jobs import best_scene
@@ -30,7 +30,7 @@ for note in model.origin.get("notes", []):
 if len(model) < 2:
     state.nothing_yet("A map needs at least two items, and this model has one. Add a file with more.")
 
-link, key, usual = linked(entry.id), f"map_{entry.id}", MapSettings(top=min(len(model), MOST_SHOWN))
+link, key, usual = linked(entry.id), f"map_{entry.id}", usual_map(len(model))
 start = linked_settings(link, usual)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     color_place = st.container(horizontal=True, vertical_alignment="bottom")

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import streamlit as st
 
 from embedx.datasets.examples import EXAMPLES
-from embedx.maps.settings import MOST_SHOWN, MapSettings
+from embedx.maps.settings import usual_map
 from embedx.sharing.privacy import quotes_rows, without_rare_words
 from embedx.ui import state
 from embedx.ui.card import refit_when_wanted
@@ -33,7 +33,7 @@ def report_tab(findings: Findings) -> None:
             ["{} : {} :: {}".format(*example.analogy)] if example and any(example.analogy) else []
         )
         queries = ask_list(model, "The items, or analogies such as A : B :: C, to show", f"reported_{entry.id}", start)
-        settings = MapSettings(top=min(max(len(model), 2), MOST_SHOWN))
+        settings = usual_map(len(model))
         if len(model) > 1 and not Atlas(entry, findings.model, settings.top).has(settings):
             follow(
                 "map", "the map", f"tsne {entry.id}", {"model": entry.id, "settings": asdict(settings), "only": None}

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from embedx.datasets import sql
-from embedx.datasets.names import hinted
+from embedx.datasets.names import hinted, names_people
 from embedx.datasets.rows import Rows
 from embedx.errors import EmbedxError, quoted
 
@@ -20,7 +20,7 @@ def describing_columns(rows: Rows, item: str, candidates: list[str]) -> list[str
 
 
 def impersonal(columns: list[str]) -> list[str]:
-    return [column for column in columns if not hinted([column], "private")]
+    return [column for column in columns if not names_people(column)]
 
 
 def label_of(chosen: str | None, details: dict[str, pa.Array]) -> str | None:

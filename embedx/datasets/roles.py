@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from embedx.datasets.filters import Filter
-from embedx.datasets.names import hinted, name_words
+from embedx.datasets.names import hinted, name_words, names_people
 from embedx.datasets.outcomes import is_mark
 from embedx.datasets.table import Table
 
@@ -104,7 +104,7 @@ def suggest_tags(tables: list[Table]) -> tuple[Table, str]:
     """The column that most likely holds tags, or failing that categories, items or words."""
     for role in ("tags", "part", "level", "item"):
         for table in tables:
-            if columns := [name for name in hinted(table.columns, role) if not hinted([name], "private")]:
+            if columns := [name for name in hinted(table.columns, role) if not names_people(name)]:
                 return table, columns[0]
     roles = suggest_roles(tables[0])
     return tables[0], next(iter(roles.text), roles.item or tables[0].columns[-1])

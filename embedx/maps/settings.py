@@ -38,3 +38,8 @@ class MapSettings:
     def key(self) -> str:
         """The same for settings that arrange the same items in the same way."""
         return "-".join([self.method, f"{self.dims}d", *(str(getattr(self, name)) for name in TUNING[self.method])])
+
+
+def usual_map(items: int) -> MapSettings:
+    """Of as many of a model's items as can be shown."""
+    return MapSettings(top=min(max(items, 2), MOST_SHOWN))

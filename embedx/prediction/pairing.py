@@ -1,6 +1,7 @@
 """Tell duplicate questions from others. Every feature is the same whichever of the two comes first."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -147,6 +148,7 @@ class _Pairs:
             (alone[0] * alone[1]).sum(axis=1),
         ]
 
+    @cached_property
     def crossed(self) -> dict[str, Any]:
         """Sparse rows of the words and word pairs that both have, and of those that only one has."""
         found: dict[str, Any] = {}
@@ -202,10 +204,10 @@ def fit_pairing(
 
     progress(Step("Comparing the pairs"))
     pairs = _Pairs(first, second)
-    once, crossed = pairs.distinct(), pairs.crossed()
+    once = pairs.distinct()
     texts = {kind: sparse.vstack(counts, "csr")[once] for kind, counts in pairs.counts.items()}
     state: State = {
-        "columns": {name: fit_columns(rows) for name, rows in (texts | crossed).items()},
+        "columns": {name: fit_columns(rows) for name, rows in (texts | pairs.crossed).items()},
         "share": float((truth.sum() + 0.5) / (len(truth) + 1)),
     }
     words, distinct = tfidf(texts["words"], state["columns"]["words"]), Texts.stacked(pairs.sides).take(once)
@@ -235,7 +237,7 @@ def fit_pairing(
 
 
 def _stacks(pairs: _Pairs, features: dict[str, np.ndarray], state: State) -> dict[str, Any]:
-    stacks = _stack_rows(pairs.crossed(), state["columns"])
+    stacks = _stack_rows(pairs.crossed, state["columns"])
     return stacks | {"all": _with_base(stacks["both"], features, state)}
 
 

@@ -75,8 +75,8 @@ class Task(ABC, Generic[Data]):
         """To add to the user's table."""
 
 
-def cells(rows: Rows, order: str = "place", **expressions: str) -> pa.Table:
-    return rows.database.sql(f"FROM {rows.query(**expressions)} ORDER BY {order}").to_arrow_table().combine_chunks()
+def cells(rows: Rows, **expressions: str) -> pa.Table:
+    return rows.database.sql(f"FROM {rows.query(**expressions)} ORDER BY place").to_arrow_table().combine_chunks()
 
 
 def text_cell(rows: Rows, column: str) -> str:

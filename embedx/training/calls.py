@@ -10,9 +10,9 @@ from embedx.corpus.cleaning import Cleaning
 from embedx.corpus.corpus import Corpus
 from embedx.corpus.recipes import Documents, Interactions, Recipe, Results, Sequences, TagSets, Text
 from embedx.training.settings import Settings
+from embedx.training.variations import applies
 
 SENTENCES_FILE = "sentences.txt"
-_ONLY_WITH_SUBWORDS = ("min_n", "max_n", "buckets")
 
 
 def embedx_call(recipe: Recipe, settings: Settings, files: list[str], joined: str, reading: dict[str, Any]) -> str:
@@ -35,8 +35,8 @@ def embedx_call(recipe: Recipe, settings: Settings, files: list[str], joined: st
         ("dates", recipe.dates),
         ("share", None if recipe.sample == 1 else recipe.sample),
     ]
-    used = ("dim", "min_count", "seed") if isinstance(recipe, Documents | Results) else asdict(settings)
-    flags += [(name, getattr(settings, name)) for name in used if settings.subwords or name not in _ONLY_WITH_SUBWORDS]
+    method = "lsa" if isinstance(recipe, Documents | Results) else "sentences"
+    flags += [pair for pair in asdict(settings).items() if applies(pair[0], method, False, settings.subwords)]
     words = [_flag(name, value) for name, value in flags if value is not None and value is not False]
     words += [shlex.join(["--distinct", *recipe.distinct])] if recipe.distinct is not None else []
     return " ".join([shlex.join(["embedx", "train", *files]), *words])

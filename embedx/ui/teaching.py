@@ -35,7 +35,7 @@ def progression_tab(findings: Findings) -> None:
     )
     try:
         with st.spinner("Looking for an order"), progress_bar() as progress:
-            findings.teaching_order(level, progress)
+            order = findings.teaching_order(level, progress)
     except EmbedxError as error:
         st.info(plain(str(error)))
         return
@@ -50,7 +50,8 @@ def progression_tab(findings: Findings) -> None:
             if choices
             else None
         )
-        order = findings.teaching_order(by if by and by.ordered else level)
+        if by and by.ordered and by is not level:
+            order = findings.teaching_order(by)
         st.markdown(f"**{plain(order.summary)}**")
         if by:
             figures.show(_by_level(model, order.scores, by), "progression", caption=f"Each dot is one {model.noun}.")

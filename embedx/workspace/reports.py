@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from embedx.corpus.recipes import Recipe, TagSets, Text
-from embedx.datasets.names import hinted
+from embedx.datasets.names import hinted, names_people
 from embedx.datasets.tags import NOUNS, suggest_separator
 from embedx.frequency.profile import Profile
 from embedx.frequency.uses import Question, read_uses
-from embedx.maps.settings import MOST_SHOWN, MapSettings
+from embedx.maps.settings import usual_map
 from embedx.progress import Progress, silent
 from embedx.sharing.privacy import quotes_rows, without_rare_words
 from embedx.sharing.report import Report, Tags
@@ -24,7 +24,7 @@ def build_report(
 ) -> Report:
     """Only `with_rows` lets in the table's first rows, and items that are documents or people."""
     model = findings.model if with_rows else without_rare_words(findings.model)
-    settings = MapSettings(top=min(max(len(model), 2), MOST_SHOWN))
+    settings = usual_map(len(model))
     named = with_rows or not quotes_rows(model)
     for query in queries if named else ():
         model.direction(query)  # a mistake is named before the wait
@@ -72,7 +72,7 @@ def _tags(dataset: Dataset, recipe: Recipe, words_too: bool, progress: Progress)
         own = [recipe.column] if isinstance(recipe, TagSets) else list(filter(None, [getattr(recipe, "tags", None)]))
         columns = own + hinted(rows.columns, "tags") + hinted(rows.columns, "part") + hinted(rows.columns, "level")
         text = list(recipe.columns) if isinstance(recipe, Text) and words_too else []
-        column = next((name for name in columns + text if not hinted([name], "private")), None)
+        column = next((name for name in columns + text if not names_people(name)), None)
         if column is None:
             return None
         separator = (
