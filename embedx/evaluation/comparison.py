@@ -1,6 +1,5 @@
 """How models of the same items differ."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from embedx.embedding.model import Model, unit
 from embedx.errors import EmbedxError
 from embedx.evaluation.agreement import neighbors_counted
 from embedx.maps.graph import neighbor_graph, shared_neighbors
-from embedx.maps.projection import neighbors_needed, project
+from embedx.maps.projection import neighbors_needed, project, tsne_like
 from embedx.maps.settings import MapSettings
 
 MOST_COMPARED = 5000
@@ -58,13 +57,17 @@ def nearest_among(vectors: np.ndarray) -> np.ndarray:
     return neighbor_graph(unit(vectors.astype(np.float32)), neighbors_counted(len(vectors))).indices
 
 
-def aligned_maps(vectors: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """t-SNE maps of the same items. Each later one starts from the first, and is then turned and scaled to match it."""
-    maps, settings = list[np.ndarray](), MapSettings()
-    for points in map(unit, vectors):
-        graph = neighbor_graph(points, neighbors_needed(settings))
-        flat = project(points, graph, settings, start=maps[0] if maps else None).coordinates
-        flat = (flat - flat.mean(axis=0)) / (flat.std(axis=0).mean() or 1)
-        left, _, right = np.linalg.svd(flat.T @ (maps[0] if maps else flat))
-        maps.append(flat @ left @ right)
-    return maps
+def aligned_maps(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Maps of two sets of vectors for the same items, each with a spread of 1, and the second as like the first as its
+    neighbors allow."""
+    from scipy.linalg import orthogonal_procrustes
+
+    settings, first, second = MapSettings(), unit(first), unit(second)
+    graphs = [neighbor_graph(points, neighbors_needed(settings)) for points in (first, second)]
+    left = project(first, graphs[0], settings)
+    if left.method == "tsne":
+        right = tsne_like(left.coordinates, graphs[1], settings)
+    else:
+        right = project(second, graphs[1], settings).coordinates
+    fixed, turned = ((flat - flat.mean(axis=0)) / (flat.std(axis=0).mean() or 1) for flat in (left.coordinates, right))
+    return fixed, turned @ orthogonal_procrustes(turned, fixed)[0]

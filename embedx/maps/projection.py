@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from embedx.training.settings import CORES
 
 FEWEST_POINTS = 8  # below this there are no neighborhoods to keep, and PCA is nearly exact
 _SCORED_POINTS = 10_000
+_PULL = 0.5  # weak enough that a map of unrelated vectors keeps as many neighbors as a free one
 
 
 class Layout(NamedTuple):
@@ -33,22 +34,14 @@ def scored_neighbors(points: int) -> int:
     return int(np.clip(points // 4, 1, 15))
 
 
-def project(
-    points: np.ndarray,
-    graph: Graph,
-    settings: MapSettings,
-    progress: Progress = silent,
-    start: np.ndarray | None = None,
-) -> Layout:
-    """t-SNE and UMAP begin from `start`, or else from PCA."""
+def project(points: np.ndarray, graph: Graph, settings: MapSettings, progress: Progress = silent) -> Layout:
+    """t-SNE and UMAP begin from PCA."""
     layout = pca(points, settings.dims)
     if settings.method != "pca" and len(points) >= FEWEST_POINTS and layout.coordinates.any():
         label = f"Arranging the map with {METHODS[settings.method]}"
         progress(Step(label, 0))
         arrange = _tsne if settings.method == "tsne" else _umap
-        coordinates = arrange(
-            graph, layout.coordinates if start is None else start, settings, lambda done: progress(Step(label, done))
-        )
+        coordinates = arrange(graph, layout.coordinates, settings, lambda done: progress(Step(label, done)))
         layout = Layout(np.asarray(coordinates, np.float32), settings.method, None)
     return layout._replace(kept=kept_share(layout.coordinates, graph))
 
@@ -74,8 +67,8 @@ def kept_share(coordinates: np.ndarray, graph: Graph) -> float:
     return float(shared_neighbors(graph.indices[rows, :k], nearest).mean())
 
 
-def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callable[[float], None]) -> np.ndarray:
-    from openTSNE import TSNEEmbedding, affinity, initialization, nearest_neighbors
+def _unarranged(graph: Graph, start: np.ndarray, settings: MapSettings) -> Any:
+    from openTSNE import TSNEEmbedding, affinity, nearest_neighbors
 
     graph, size = graph.nearest(3 * settings.perplexity), len(start)
     affinities = affinity.PerplexityBasedNN(
@@ -83,8 +76,8 @@ def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callab
         perplexity=graph.indices.shape[1] / 3,
         n_jobs=CORES,
     )
-    layout = TSNEEmbedding(
-        initialization.jitter(initialization.rescale(start.astype(np.float64)), random_state=settings.seed),
+    return TSNEEmbedding(
+        start,
         affinities,
         negative_gradient_method="fft" if settings.dims == 2 and size > 3000 else "bh",
         theta=0.5 if size < 1000 else 0.8 if size < 10_000 else 1.0,
@@ -92,7 +85,13 @@ def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callab
         min_num_intervals=20,
         n_jobs=CORES if size > 1000 else 1,
     )
-    steps, done = settings.steps or (200 if settings.dims == 3 and size > 10_000 else 350), 0
+
+
+def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callable[[float], None]) -> np.ndarray:
+    from openTSNE.initialization import jitter, rescale
+
+    layout = _unarranged(graph, jitter(rescale(start.astype(np.float64)), random_state=settings.seed), settings)
+    steps, done = settings.steps or (200 if settings.dims == 3 and len(start) > 10_000 else 350), 0
 
     def count(*_: object) -> None:
         nonlocal done
@@ -102,6 +101,25 @@ def _tsne(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callab
     for part, exaggeration in ((steps // 5, 12), (steps - steps // 5, 1)):
         layout.optimize(part, inplace=True, exaggeration=exaggeration, callbacks=count, callbacks_every_iters=25)
     return layout
+
+
+def tsne_like(other: np.ndarray, graph: Graph, settings: MapSettings) -> np.ndarray:
+    """A t-SNE map in which points leave their places on `other`, a finished one, only if their neighbors draw them.
+
+    Starting from `other` is not enough: groups with no links between them drift, and swap places.
+    """
+    from openTSNE.tsne import kl_divergence_bh
+
+    places, pull = other / other.std(), _PULL / len(other) / other.std()
+
+    def tethered(layout: np.ndarray, *arguments: Any, **options: Any) -> tuple[float, np.ndarray]:
+        error, gradient = kl_divergence_bh(layout, *arguments, **options)
+        return error, gradient + pull * (np.asarray(layout / layout.std()) - places)
+
+    layout = _unarranged(graph, other.astype(np.float64), settings)
+    for steps, exaggeration in ((140, 4), (210, 1)):
+        layout.optimize(steps, inplace=True, exaggeration=exaggeration, negative_gradient_method=tethered)
+    return np.asarray(layout, np.float32)
 
 
 def _umap(graph: Graph, start: np.ndarray, settings: MapSettings, report: Callable[[float], None]) -> np.ndarray:

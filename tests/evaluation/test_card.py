@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import numpy as np
@@ -11,7 +12,7 @@ from embedx.evaluation.comparison import aligned_maps, change
 from embedx.evaluation.held_out import split
 from embedx.evaluation.word_tests import english_scores, english_test
 from embedx.workspace.findings import Findings
-from tests.helpers import as_gensim, random_model, topic_rows, topic_text
+from tests.helpers import agreement, as_gensim, random_model, topic_rows, topic_text
 
 
 def train(write, name="m", seed=1, **simulated):
@@ -112,8 +113,24 @@ def test_a_moved_item_changes_most_and_a_seed_is_no_change(write, workspace):
     assert same.kept.mean() == pytest.approx(same.kept_by_seed.mean(), abs=0.08)
 
 
-def test_aligned_maps_line_up(write):
-    vectors = train(write).vectors
-    turned = vectors @ np.linalg.qr(np.random.default_rng(0).normal(size=(20, 20)))[0]
-    first, second, unrelated = aligned_maps([vectors, turned, np.random.default_rng(0).permutation(vectors)])
-    assert np.abs(first - second).mean() < 0.3 < 0.6 < np.abs(first - unrelated).mean()
+@pytest.mark.parametrize("seed", range(8))
+def test_aligned_maps_differ_only_where_the_models_do(seed):
+    random, topics = np.random.default_rng(seed), np.arange(120) // 20
+    vectors = (np.eye(20)[topics] + random.normal(0, 0.05, (120, 20))).astype(np.float32)
+    turned = vectors @ np.linalg.qr(random.normal(size=(20, 20)))[0].astype(np.float32)
+    assert np.abs(np.subtract(*aligned_maps(vectors, turned))).mean() < 0.05
+
+    turned[[7, 87]] = turned[[87, 7]]
+    moves = np.linalg.norm(np.subtract(*aligned_maps(vectors, turned)), axis=1)
+    assert set(np.flatnonzero(moves > 0.5)) == {7, 87}
+
+    order = random.permutation(120)
+    first, unrelated = aligned_maps(vectors, vectors[order])
+    assert np.abs(first - unrelated).mean() > 0.5 and agreement(unrelated, topics[order]) > 0.95
+
+
+@pytest.mark.parametrize("size", [4, 8, 30])
+def test_tiny_or_equal_vectors_have_aligned_maps(size):
+    vectors = random_model(list(map(str, range(size)))).vectors
+    for pair in itertools.product([vectors, np.ones_like(vectors)], repeat=2):
+        assert np.isfinite(aligned_maps(*pair)).all()

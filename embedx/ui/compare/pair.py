@@ -27,9 +27,9 @@ def _pair(models: list[Findings]) -> tuple[Findings, Findings]:
 
 
 @st.cache_resource(max_entries=8, show_spinner="Making two maps that line up")
-def _maps(ids: tuple[str, str], _first: Findings, _second: Findings) -> tuple[np.ndarray, list[np.ndarray]]:
+def _maps(ids: tuple[str, str], _first: Findings, _second: Findings) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
     rows = common_rows(_first.model, _second.model, MOST_MAPPED)
-    return rows[0], aligned_maps([_first.model.vectors[rows[0]], _second.model.vectors[rows[1]]])
+    return rows[0], aligned_maps(_first.model.vectors[rows[0]], _second.model.vectors[rows[1]])
 
 
 def maps_tab(models: list[Findings]) -> None:
@@ -64,8 +64,9 @@ def maps_tab(models: list[Findings]) -> None:
     figure.update_xaxes(visible=False, matches="x", range=[1.1 * both[:, 0].min(), 1.1 * both[:, 0].max()])
     figure.update_yaxes(visible=False, matches="y").update_layout(height=560)
     caption = (
-        f"t-SNE of the {len(rows):,} commonest {first.model.noun}s that both know. The right map starts from the left "
-        f"one, and zooming moves both. {key} Dots shift even between equal models, so check What changed."
+        f"t-SNE of the {len(rows):,} commonest {first.model.noun}s that both know. On the right, a dot keeps its "
+        f"place unless its neighbors draw it away. Zooming moves both. {key} Another seed alone moves some dots, so "
+        "check What changed."
     )
     figures.show(figure, "aligned_maps", caption=caption)
 
