@@ -32,6 +32,7 @@ class Answers(NamedTuple):
     item_tags: list[tuple[str, ...]]
     turns: np.ndarray  # sorts each student's answers; -1 for a row that is no answer of its own
     repeats: np.ndarray  # for a row that only writes an attempt again, that attempt's turn; otherwise -1
+    moments: np.ndarray  # equal for the answers that a student gave at once
     scores: np.ndarray
     reading: State  # how marks and tags were read, so that a later file is read the same way
 
@@ -66,8 +67,9 @@ def read_answers(task: "SuccessTask", rows: Rows, reading: State | None) -> Answ
         np.where(unusable | (attempts != turns), -1, turns),
         np.where(~unusable & (attempts != turns), attempts, -1),
     )
+    moments = arrays.to_numpy(table["since"])
     return Answers(
-        codes["student"], ids["student"], codes["item"], ids["item"], item_tags, own, repeats, scores, reading
+        codes["student"], ids["student"], codes["item"], ids["item"], item_tags, own, repeats, moments, scores, reading
     )
 
 
@@ -76,7 +78,8 @@ def _in_turn(source: str) -> str:
 
     Some files write one attempt on several rows, say one for each skill, and the first would give the others away.
     So a row that repeats the one before in exercise and moment is the same attempt, if it has other tags or if the
-    student's moments vary at all.
+    student's moments vary at all. If they do, other answers of one moment were given at once, and `since` is the
+    first one's turn.
     """
     by_student = "PARTITION BY student"
     return f"""
@@ -85,9 +88,12 @@ def _in_turn(source: str) -> str:
         ordered AS (SELECT *, row_number() OVER (ORDER BY student, moment NULLS FIRST, place) AS turn,
             min(moment) OVER ({by_student}) < max(moment) OVER ({by_student}) AS varies FROM timed),
         marked AS (SELECT *, lag((student, item, moment)) OVER turns IS NOT DISTINCT FROM (student, item, moment)
-            AND (varies OR lag(tags) OVER turns <> tags) AS again FROM ordered WINDOW turns AS (ORDER BY turn))
-        SELECT student, item, value, tags, turn, max(if(again, 0, turn)) OVER (ORDER BY turn) AS attempt
-        FROM marked ORDER BY place"""
+            AND (varies OR lag(tags) OVER turns <> tags) AS again,
+            varies AND lag(student) OVER turns = student AND lag(given) OVER turns = given AS at_once
+            FROM ordered WINDOW turns AS (ORDER BY turn))
+        SELECT student, item, value, tags, turn, max(if(again, 0, turn)) OVER turns AS attempt,
+            max(if(at_once, 0, turn)) OVER turns AS since
+        FROM marked WINDOW turns AS (ORDER BY turn) ORDER BY place"""
 
 
 def _reading(task: "SuccessTask", rows: Rows) -> State:

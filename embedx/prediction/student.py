@@ -55,6 +55,7 @@ class Student:
             item_tags=data.item_tags + [()] * len(items),
             turns=np.tile(np.arange(size), len(items)),
             repeats=np.full(size * len(items), -1),
+            moments=np.tile(np.append(data.moments, -1), len(items)),
             scores=np.tile(np.append(data.scores, np.nan), len(items)),
         )
         return self.task.predict(self.state, trials)["with"][size - 1 :: size]

@@ -65,7 +65,10 @@ class SuccessTask(Task[Answers]):
 
     def take(self, data: Answers, rows: np.ndarray) -> Answers:
         return data._replace(
-            **{name: getattr(data, name)[rows] for name in ("students", "items", "turns", "repeats", "scores")}
+            **{
+                name: getattr(data, name)[rows]
+                for name in ("students", "items", "turns", "repeats", "moments", "scores")
+            }
         )
 
     def right(self, scores: np.ndarray) -> np.ndarray:
@@ -118,7 +121,12 @@ class SuccessTask(Task[Answers]):
             int((np.isnan(data.scores) & (data.turns >= 0)).sum()),
         )
         repeats = int((data.repeats >= 0).sum())
+        at_once = len(scored) - len(np.unique(data.moments[scored]))
         notes = {
+            (
+                f"{counted(at_once, 'held-out answer')} had the same {quoted(self.order or '')} as the one before. "
+                "Such answers are predicted without each other. If the rows are in the true order, use that instead."
+            ): at_once,
             (
                 f"{counted(repeats, 'row')} repeated the attempt before. "
                 "Each gets that one's probability, and no score."
@@ -155,4 +163,6 @@ def as_log(known: State, data: Answers) -> tuple[Log, np.ndarray]:
     )
     numbers = np.array([items[item] for item in data.item_ids], np.int32)[data.items[rows]]
     starts = arrays.offsets_of(np.unique(data.students[rows], return_counts=True)[1])
-    return Log(starts, numbers, data.scores[rows], has[numbers]), rows
+    places, moments = np.arange(len(rows)), data.moments[rows]
+    alongside = places - np.maximum.accumulate(np.where(np.diff(moments, prepend=0) != 0, places, 0))
+    return Log(starts, numbers, data.scores[rows], has[numbers], alongside), rows

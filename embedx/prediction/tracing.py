@@ -27,6 +27,7 @@ class Log:
     items: np.ndarray
     scores: np.ndarray  # from 0 to 1, or NaN if unanswered
     tags: Any  # sparse, answers by tags; each has at least one
+    alongside: np.ndarray  # how many rows just before each were answered at the same moment, and so are not earlier
 
     def __len__(self) -> int:
         return len(self.items)
@@ -38,11 +39,11 @@ class Log:
     def of(self, students: np.ndarray) -> "tuple[Log, np.ndarray]":
         """These students' answers, and their rows."""
         rows, starts = arrays.runs(self.starts[students], np.diff(self.starts)[students])
-        return Log(starts, self.items[rows], self.scores[rows], self.tags[rows]), rows
+        return Log(starts, self.items[rows], self.scores[rows], self.tags[rows], self.alongside[rows]), rows
 
     def earlier(self, lag: int) -> np.ndarray:
-        """The row so many before each, or -1 if the student has none."""
-        rows = np.arange(len(self)) - lag
+        """The row so many before each one's moment, or -1 if the student has none."""
+        rows = np.arange(len(self)) - self.alongside - lag
         return np.where(rows >= self.starts[self.students], rows, -1)
 
 
@@ -103,7 +104,8 @@ def _situations(log: Log, size: int) -> dict[str, np.ndarray]:
     """A number for the exercise together with what came just before, and with how an earlier try at it went."""
     before, order = log.earlier(1), np.lexsort((log.items, log.students))
     results = np.where(np.isnan(log.scores), 2, log.scores >= 0.5).astype(np.int64)
-    again, tried = (np.diff(log.items[order]) == 0) & (np.diff(log.students[order]) == 0), np.full(len(log), 3)
+    again, tried = (np.diff(log.items[order]) == 0) & (order[:-1] <= before[order[1:]]), np.full(len(log), 3)
+    again &= np.diff(log.students[order]) == 0
     tried[order[1:][again]] = results[order[:-1][again]]
     items = np.minimum(log.items, size).astype(np.int64)
     came_from = np.where(before >= 0, items[before], size) * (size + 1) + items
@@ -149,9 +151,8 @@ def _features(log: Log, known: State, state: State) -> dict[str, np.ndarray]:
     size, trained = max(log.items.max() + 1, len(known["tries"])), len(known["tries"])
     own = {name: _padded(known[name], size)[log.items] for name in ("tries", "levels", "slopes")}
     expected = np.clip(_expected(log, known) - own["levels"], 0.02, 0.98)
-    history = follow(
-        log.starts, log.items, log.scores, expected, log.tags.indptr.astype(np.int64), log.tags.indices.astype(np.int64)
-    )
+    steps = log.starts, log.alongside, log.items
+    history = follow(*steps, log.scores, expected, log.tags.indptr.astype(np.int64), log.tags.indices.astype(np.int64))
     surprises, linked, same = (
         np.nan_to_num(log.scores - sigmoid(history[:, 5])),
         np.zeros((3, len(log))),
@@ -176,13 +177,10 @@ def _features(log: Log, known: State, state: State) -> dict[str, np.ndarray]:
     ]
     vectors, interactions = _padded(state["vectors"], size), _padded(known["interactions"], 2 * size)
     answered = interactions[2 * log.items + (np.nan_to_num(log.scores) >= 0.5)]
-    similar = follow_similar(
-        log.starts, log.items, log.scores - expected, vectors, answered, interactions[1::2] - interactions[::2]
-    )
+    similar = follow_similar(*steps, log.scores - expected, vectors, answered, interactions[1::2] - interactions[::2])
     traits = _padded(known["traits"], size)
     alike = follow_similar(
-        log.starts,
-        log.items,
+        *steps,
         log.scores - expected,
         unit(traits),
         traits[log.items] * surprises[:, None].astype(np.float32),
@@ -234,7 +232,7 @@ def fit_tracing(log: Log, right: np.ndarray, options: dict[str, Any], progress: 
             own, right[rows], seed, 260, 0.045, max_leaf_nodes=40, min_samples_leaf=150, max_features=0.2
         )
     progress(Step("Training the methods", 2 / 3))
-    flat = Log(np.array([0, len(rows)]), log.items[rows], log.scores[rows], log.tags[rows])
+    flat = Log(np.array([0, len(rows)]), log.items[rows], log.scores[rows], log.tags[rows], log.alongside[rows])
     state["one hot"] = fit_logistic(_one_hot(flat, features["without"], state["shape"]), right[rows], 0.5)
     answered = ~np.isnan(log.scores)
     state["share"] = float((right[answered].sum() + 1) / (answered.sum() + 2))

@@ -62,6 +62,21 @@ def test_no_outcome_reaches_its_own_or_an_earlier_prediction(write):
     assert (applied(write, rows[::-1]).probability == before[::-1].to_numpy()).all()
 
 
+def test_answers_of_one_moment_do_not_see_each_other(write):
+    def in_fours(rows):
+        return frame(rows).assign(time=lambda own: own.time.astype(int) // 4)
+
+    train, rows = write(in_fours(answer_rows()).to_csv(index=False)), in_fours(answer_rows(20, 1))
+    rows = rows.drop_duplicates(["student", "exercise", "time"]).reset_index(drop=True)
+    scores = embedx.predict("success", train=train, test=write(rows.to_csv(index=False)), name="kept", **SUCCESS)[1]
+    assert any("had the same “time”" in note for note in scores["notes"])
+    before = applied(write, rows).probability
+    after = applied(write, rows.assign(correct=rows.correct.where(rows.time != 5, "0.3"))).probability
+    assert (after == before)[rows.time <= 5].all() and (after != before)[rows.time == 6].mean() > 0.5
+    timeless = rows.assign(time=0)  # then the rows' order is all there is
+    assert applied(write, timeless).probability.equals(applied(write, rows.assign(time=rows.index)).probability)
+
+
 def test_an_attempt_on_two_rows_does_not_give_itself_away(write):
     def doubled(seed):
         rows = frame(answer_rows(seed=seed, shuffled=True))
