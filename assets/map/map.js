@@ -50,6 +50,7 @@ class EmbeddingMap {
     if (!sameItems) this.selection = null;
     this.draw();
     if (linked.group) this.selectGroup(linked.group);
+    else if (linked.selected) this.select(Uint8Array.from(points.rows, (own) => linked.selected.has(own)));
     else this.select(this.selection, null, !sameItems && Boolean(old));
     this.choose(points.rows.indexOf(row));
   }

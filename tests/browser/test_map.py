@@ -14,7 +14,7 @@ from tests.helpers import INPUTS, topic_rows
 
 @pytest.fixture
 def model(write):
-    return embedx.train(write(topic_rows()), "m", item="exercise", group="homework")
+    return embedx.train(write(topic_rows()), "m", item="exercise", group="homework", threads=1)
 
 
 def open_map(visitor, link="map", caption="t-SNE of all"):
@@ -87,10 +87,14 @@ def test_a_lasso_fills_a_table_that_can_be_mapped_alone(visitor, model):
     points = embedx.project("m")
     visitor.click("Select with a lasso")
     visitor.drag((0.5, 0.002), (0.998, 0.002), (0.998, 0.998), (0.5, 0.998))
-    right = set(points.item[points.x > (points.x.min() + points.x.max()) / 2])
-    visitor.sees(f"{len(right)} items selected")
+    visitor.sees("items selected")
+    expect(visitor.page).to_have_url(re.compile("selected="))
+    visitor.page.reload()
     visitor.sees("What sets them apart")
-    assert {row["item"] for row in csv.DictReader(io.StringIO(visitor.download("Download selection")))} == right
+    right = {row["item"] for row in csv.DictReader(io.StringIO(visitor.download("Download selection")))}
+    across = (points.x - points.x.min()) / (points.x.max() - points.x.min())
+    assert set(points.item[across > 0.505]) <= right <= set(points.item[across > 0.495])  # a dot may be on the line
+    visitor.sees(f"{len(right)} items selected")
     visitor.click("Map these alone")
     visitor.sees(f"of {len(right)} chosen from 60 items")
     visitor.page.reload()
