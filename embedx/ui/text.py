@@ -8,9 +8,13 @@ import streamlit as st
 
 from embedx.errors import explain
 
+_BARE_WORDS = re.compile(r"[^\W\d_]+([ _]?[^\W_])*")
+
 
 def plain(text: str) -> str:
     """For Markdown. Backslashes would still let Streamlit turn `:smile:`, `->` and addresses into something else."""
+    if len(text) < 40 and _BARE_WORDS.fullmatch(text):  # screen readers say a label's backticks
+        return text
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {' '.join(text.splitlines())} {fence}"
 
