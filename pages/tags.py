@@ -1,6 +1,6 @@
 """Tags: the shape of a column of tags, categories or words, before any training."""
 
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
@@ -17,14 +17,13 @@ from embedx.workspace.datasets import Dataset
 
 
 def recipe_of(study: Study) -> Recipe:
-    stored, question = study.dataset.recipe or Recipe(), study.question
+    stored, question = study.dataset.selection, study.question
     kept = (
         [Filter(question.by, tuple("" if g == EMPTY else g for g in study.groups))]
         if question.by and study.groups
         else []
     )
-    rows: dict[str, Any] = {"join": stored.join, "where": (*stored.where, *kept), "dates": stored.dates}
-    rows["distinct"] = question.identity if study.distinct else None
+    rows = vars(replace(stored, where=(*stored.where, *kept), distinct=question.identity if study.distinct else None))
     if question.separator == "words":
         return Text(columns=(question.column,), **rows)
     return TagSets(column=question.column, separator=question.separator, **rows)

@@ -6,7 +6,7 @@ import streamlit as st
 from embedx.evaluation.card import Figure
 from embedx.ui.progress import follow
 from embedx.ui.text import plain
-from embedx.ui.widgets import show_table
+from embedx.ui.widgets import SHARE_BAR, show_table
 from embedx.workspace.findings import Findings
 
 _UNASKED_SECONDS = 15
@@ -24,11 +24,10 @@ def show_figure(figure: Figure) -> None:
             )
         if len(figure.parts) > 1:
             with st.expander("By section"):
-                right_share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
                 show_table(
                     pa.Table.from_pylist(figure.parts),
                     f"analogies_{figure.section}",
-                    column_config={"right": right_share},
+                    column_config={"right": SHARE_BAR},
                     height="content",
                 )
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Numbers = Union["pa.Table", Callable[[], "pa.Table"]]
 T = TypeVar("T")
+SHARE_BAR = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
 _LISTED = 5000
 
 
@@ -68,9 +69,9 @@ def download_table(label: str, file_name: str, table: Numbers, **more: Any) -> N
     download(label, f"{file_name}.csv", lambda file: write_csv(table() if callable(table) else table, file), **more)
 
 
-def show_table(table: "pa.Table", file_name: str, caption: str = "", **more: Any) -> None:
-    """With its download. A very long one is shown in part."""
-    st.dataframe(table[:_LISTED], hide_index=True, placeholder="", **more)
+def show_table(table: "pa.Table", file_name: str, caption: str = "", styled: Any = None, **more: Any) -> None:
+    """With its download. A very long one is shown in part. `styled` is a pandas Styler to draw in its place."""
+    st.dataframe(styled or table[:_LISTED], hide_index=True, placeholder="", **more)
     cut = f" The first {_LISTED:,} of {len(table):,} are listed; the download has them all." * (len(table) > _LISTED)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(caption + cut, width="stretch")

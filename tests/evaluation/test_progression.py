@@ -31,7 +31,9 @@ def test_levels_set_only_the_direction(tmp_path):
     answers, exercises, _ = simulate_school(tmp_path, 150_000)
     table = pd.read_csv(exercises)
     table.assign(countdown=-table.grade).to_csv(exercises, index=False)
-    model = embedx.train(answers, "m", item="exercise", group="student", order="time", join=exercises, on="exercise")
+    model = embedx.train(
+        answers, "m", item="exercise", group="student", order="time", join=exercises, on="exercise", threads=1
+    )
     rising, falling = (embedx.axis("m", level=level).score for level in (None, "countdown"))
     assert rank_correlation(rising.to_numpy(), model.details["grade"].amounts) > 0.9
     assert np.allclose(rising, 1 - falling, atol=1e-6)

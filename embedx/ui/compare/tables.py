@@ -15,7 +15,7 @@ from embedx.training.variations import shown
 from embedx.ui.card import refit_when_wanted
 from embedx.ui.questions.asking import starters
 from embedx.ui.text import plain
-from embedx.ui.widgets import download_table, show_table
+from embedx.ui.widgets import show_table
 from embedx.workspace.findings import Findings
 
 _MARK = "background-color: rgba(248, 168, 40, 0.25)"
@@ -26,10 +26,8 @@ def _marked(
 ) -> None:
     frame = pd.DataFrame(rows, columns=list(titles))
     styles = pd.DataFrame([[_MARK * mark for mark in row] for row in marks], columns=frame.columns)
-    st.dataframe(frame.style.apply(lambda _: styles, axis=None), hide_index=True, height="content")
-    with st.container(horizontal=True):
-        st.caption(caption, width="stretch")
-        download_table("Download this table", file_name, pa.Table.from_pandas(frame), type="tertiary", key=file_name)
+    styled = frame.style.apply(lambda _: styles, axis=None)
+    show_table(pa.Table.from_pandas(frame), file_name, caption, styled, height="content")
 
 
 def _titles(models: list[Findings]) -> list[str]:

@@ -17,11 +17,10 @@ from embedx.ui import state
 from embedx.ui.data.uploads import saved
 from embedx.ui.progress import progress_bar
 from embedx.ui.text import plain
-from embedx.ui.widgets import download_table, show_table
+from embedx.ui.widgets import SHARE_BAR, download_table, show_table
 from embedx.workspace.datasets import Dataset
 
 _LISTED = 5000
-_SHARE = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
 
 
 def try_text_tab(predictor: Predictor) -> None:
@@ -46,7 +45,7 @@ def try_text_tab(predictor: Predictor) -> None:
             pa.Table.from_pylist(lines),
             "suggestions",
             "The words are those without which the tag would lose most.",
-            column_config={"Chance": _SHARE},
+            column_config={"Chance": SHARE_BAR},
         )
     elif asked:
         st.info("Type a text first." if isinstance(task, TagsTask) else "Type both questions first.")
@@ -85,7 +84,7 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
         ]
         caption = "The strongest first, compared with how others did on the same exercises."
         show_table(
-            pa.Table.from_pylist(lines), "strengths", caption, column_config={"Correct": _SHARE, "Others": _SHARE}
+            pa.Table.from_pylist(lines), "strengths", caption, column_config={"Correct": SHARE_BAR, "Others": SHARE_BAR}
         )
     with right:
         st.markdown("**To review**")
@@ -102,7 +101,7 @@ def student_tab(predictor: Predictor, dataset: Dataset | None) -> None:
             f"{WITHIN_REACH[1]:.0%}, come first."
         )
         if lines:
-            show_table(pa.Table.from_pylist(lines), "to_review", caption, column_config={"Chance": _SHARE})
+            show_table(pa.Table.from_pylist(lines), "to_review", caption, column_config={"Chance": SHARE_BAR})
         else:
             st.success("Nothing close to their misses is left to review.")
     items = predictor.state["items"]
