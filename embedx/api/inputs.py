@@ -45,6 +45,7 @@ def read_tables(
     sheet: str | None,
     choices: "Choices",
     progress: Progress,
+    needed: list[str] | None = None,
 ) -> "tuple[Table, Table | None]":
     from embedx.datasets.reading import read_table
 
@@ -52,7 +53,7 @@ def read_tables(
     for name in ("first", "second"):
         (scratch / name).mkdir()
     second = {"gradebook": False} | second_file(corrections, sheet)
-    table = read_table(paths_of(file), scratch / "first", corrections, progress)
+    table = read_table(paths_of(file), scratch / "first", corrections, progress, needed)
     return table, read_table([Path(join)], scratch / "second", second, progress) if join else None
 
 

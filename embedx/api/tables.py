@@ -39,9 +39,11 @@ def tags(
 
     corrections, choices = take(options, Layout), Choices(**take(options, Choices))
     refuse_unknown(options)
+    recipe, distinct = choices.selection("second" if join else None), choices.distinct is not None
+    named = [tags, by, choices.outcome, recipe.join and recipe.join.left, *(rule.column for rule in recipe.where)]
     with Workspace().staging() as scratch:
-        table, second = read_tables(scratch, file, corrections, join, join_sheet, choices, progress)
-        recipe, distinct = choices.selection("second" if join else None), choices.distinct is not None
+        needed = [name for name in named if isinstance(name, str)]
+        table, second = read_tables(scratch, file, corrections, join, join_sheet, choices, progress, needed)
         with checked_rows(table, second, dataclasses.replace(recipe, distinct=None), progress) as rows:
             separator = choices.tag_separator or suggest_separator(rows, tags)
             identity = recipe.distinct or tuple(suggest_identity(table))

@@ -15,6 +15,7 @@ from embedx.corpus.words import Chunks, Lexicon, cut
 from embedx.datasets import sql
 from embedx.datasets.rows import Rows
 from embedx.datasets.tags import guess_separator
+from embedx.parallel import map_ahead
 from embedx.progress import Progress, Step
 
 _MARKS = {"comma": ",", "semicolon": ";", "bar": "|", "angle": "><", "list": "\0", "none": "\0"}
@@ -62,9 +63,10 @@ def read_tags(rows: Rows, query: str, separator: str, progress: Progress) -> tup
         waiting.clear()
 
     rows.database.execute("SET streaming_buffer_size = '64MB'")  # so that it reads on while tags are split here
-    for batch in sql.stream(rows.database, query, "Reading the tags", progress, 50_000):
-        others.append(batch.drop_columns("cell"))
-        waiting.append(lexicon.cut(batch["cell"]))
+    batches = sql.stream(rows.database, query, "Reading the tags", progress, 50_000)
+    for rest, cells in map_ahead(lambda own: (own.drop_columns("cell"), lexicon.cut(own["cell"])), batches):
+        others.append(rest)
+        waiting.append(cells)
         if sum(len(chunks.distinct) for chunks in waiting) > 10 * len(lexicon.chunks):
             number()
         progress(Step("Reading the tags", sum(map(len, others)) / rows.count()))

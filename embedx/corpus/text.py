@@ -1,15 +1,13 @@
 """The Text and Documents recipes: the words of a row are a sentence."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from embedx import arrays
-from embedx.corpus.cleaning import Cleaning, check_spaces
+from embedx.corpus.cleaning import check_spaces
 from embedx.corpus.corpus import OFFSETS_FILE, TOKENS_FILE, token_blocks
 from embedx.corpus.details import commonest_values
 from embedx.corpus.documents import with_documents
@@ -19,6 +17,7 @@ from embedx.corpus.recipes import Documents, Text
 from embedx.corpus.words import Chunks, Lexicon, cut
 from embedx.datasets.rows import Rows
 from embedx.errors import EmbedxError, listing
+from embedx.parallel import map_ahead
 from embedx.progress import Progress, Step
 
 _BATCH_ROWS = 4096
@@ -32,8 +31,9 @@ def write_text(rows: Rows, recipe: Text, folder: Path, progress: Progress) -> Dr
     lexicon, phrases = Lexicon(recipe.cleaning), None
 
     def encoded(label: str) -> Iterator[tuple[pa.RecordBatch, Block]]:
-        seen = 0
-        for batch, block in _encoded(_cut_ahead(_batches(rows, recipe, described), recipe.cleaning), lexicon):
+        seen, batches = 0, _batches(rows, recipe, described)
+        cuts = map_ahead(lambda own: (own.drop_columns("text"), cut(own["text"], recipe.cleaning)), batches)
+        for batch, block in _encoded(cuts, lexicon):
             yield batch, phrases.join(*block) if phrases else block
             seen += len(batch)
             progress(Step(label, seen / rows.count()))
@@ -91,17 +91,6 @@ def _batches(rows: Rows, recipe: Text, described: list[str]) -> pa.RecordBatchRe
     )
     order = "ORDER BY place" if recipe.join or rows.count() < rows.table.rows else ""  # a bare scan keeps it anyway
     return rows.database.sql(f"FROM {selected} {order}").to_arrow_reader(_BATCH_ROWS)
-
-
-def _cut_ahead(batches: Iterable[pa.RecordBatch], cleaning: Cleaning) -> Iterator[tuple[pa.RecordBatch, Chunks]]:
-    """Cut the next batches on other cores while the caller works on this one."""
-    waiting: deque[Future[tuple[pa.RecordBatch, Chunks]]] = deque()
-    with ThreadPoolExecutor(2) as pool:
-        for batch in batches:
-            waiting.append(pool.submit(lambda b: (b.drop_columns("text"), cut(b["text"], cleaning)), batch))
-            if len(waiting) > 2:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
 
 
 def _encoded(cuts: Iterable[tuple[pa.RecordBatch, Chunks]], lexicon: Lexicon) -> Iterator[tuple[pa.RecordBatch, Block]]:

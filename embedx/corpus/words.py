@@ -89,8 +89,11 @@ class Lexicon:
         check_vocabulary(len(self.words))
         starts = arrays.offsets_of(self._sizes)
         for batch, own in zip(batches, np.split(numbers, np.cumsum([len(b.distinct) for b in batches])), strict=False):
-            places, ends = arrays.runs(starts[own][batch.codes], self._sizes[own][batch.codes])
-            yield self._ids[places], np.diff(ends[batch.offsets])
+            if (self._sizes[own] == 1).all():
+                yield self._ids[starts[own]][batch.codes], np.diff(batch.offsets)
+            else:
+                places, ends = arrays.runs(starts[own][batch.codes], self._sizes[own][batch.codes])
+                yield self._ids[places], np.diff(ends[batch.offsets])
 
     def split(self, chunk: str) -> list[str]:
         return words_of(chunk, self.cleaning)

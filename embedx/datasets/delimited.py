@@ -1,6 +1,6 @@
 """Read separated values into Parquet, accounting for every row."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -9,13 +9,14 @@ import numpy as np
 from embedx.datasets import sql
 from embedx.datasets.layout import Layout
 from embedx.datasets.limits import MAX_ROW_BYTES, check_columns
-from embedx.datasets.regular import store_regular
+from embedx.datasets.regular import Columns, store_regular
 from embedx.datasets.sniffing import sample_rows
 from embedx.datasets.table import ROWS_FILE, Table
 from embedx.errors import BadRowsError, EmbedxError, counted, quoted
 from embedx.files import unique_name
 from embedx.progress import Progress
 
+Needed = Collection[str] | None  # the columns that will be read other than to find duplicates; None: all
 # DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
 _END = "\x02end"
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "class average", "mean", "moyenne", "summe")
@@ -28,7 +29,7 @@ _FAULTS = {
 
 
 def read_delimited(
-    start: str, rest: Iterable[str], path: Path, folder: Path, layout: Layout, progress: Progress
+    start: str, rest: Iterable[str], path: Path, folder: Path, layout: Layout, progress: Progress, needed: Needed
 ) -> Table:
     source = path.name
     rows = sample_rows(start, layout.separator, layout.quotes)[layout.title_rows :]
@@ -41,7 +42,8 @@ def read_delimited(
     is_plain = layout.encoding in _UTF8 and layout.header and layout.quotes and not (layout.title_rows or layout.sheet)
     if is_plain and layout.separator.isascii() and width == len(rows[0]) > 1 and _has_long_rows(rows):
         odd_starts = [rows[0][0].strip(" :\t").lower(), *_TOTALS]
-        if count := store_regular(path, folder / ROWS_FILE, layout.separator, width, odd_starts, progress):
+        columns = _columns(rows, titles, None if layout.gradebook else needed)
+        if count := store_regular(path, folder / ROWS_FILE, layout.separator, columns, odd_starts, progress):
             with sql.connect(folder) as database:
                 return _name_columns(database, Table(folder, source, {}, count, layout, {}, []), titles)
     copy = folder / "utf8.csv"
@@ -63,6 +65,15 @@ def read_delimited(
     if counts["short"]:
         table.notes.append(f"{counted(counts['short'], 'row')} ended early; the missing cells count as empty.")
     return table
+
+
+def _columns(rows: list[list[str]], titles: list[str], needed: Needed) -> Columns:
+    long = [i for i in range(len(titles)) if _has_long_rows([row[i : i + 1] for row in rows])]
+    if needed is None:
+        return Columns(len(titles), long, [])
+    # A column that is untitled or has a twin gets another name, which starts with its title.
+    wanted = tuple(" ".join(name.split()).casefold() for name in needed)
+    return Columns(len(titles), long, [i for i in long if not any(n.startswith(titles[i].casefold()) for n in wanted)])
 
 
 def _has_long_rows(rows: list[list[str]]) -> bool:

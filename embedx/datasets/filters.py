@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from embedx.datasets import sql
+from embedx.datasets.cells import tidy
 from embedx.datasets.ordering import DateOrder, as_number, date_key, number_key
-from embedx.datasets.rows import Rows, tidy
+from embedx.datasets.rows import Rows
 from embedx.errors import EmbedxError, listing, quoted
 
 COMPARISONS = (">=", "<=", ">", "<")
@@ -57,26 +58,7 @@ def drop_duplicates(rows: Rows, columns: tuple[str, ...]) -> None:
 
 
 def first_rows(rows: Rows, columns: Sequence[str]) -> str:
-    return f"SELECT min(place) AS place FROM {rows.query(mark=fingerprint(rows, columns))} GROUP BY mark"
-
-
-def fingerprint(rows: Rows, columns: Sequence[str]) -> str:
-    """SQL for a 64-bit hash of these cells.
-
-    DuckDB's hash lets changes to every eighth byte cancel out, so each cell goes in twice, once moved along by a byte.
-    Trimming is slow, so only cells that need it are trimmed, and long texts count as they are.
-    """
-
-    def twice(cell: str) -> str:
-        return f"hash({cell}, ' ' || {cell})"
-
-    cells = (
-        f"""CASE WHEN strlen({raw}) > 200 THEN {twice(raw)}
-            WHEN {raw} >= '!' AND NOT suffix({raw}, ' ') AND strlen({raw}) = length({raw}) THEN {twice(raw)}
-            ELSE {twice(tidy(raw))} END"""
-        for raw in map(rows.raw, columns)
-    )
-    return f"hash({', '.join(cells)})"
+    return f"SELECT min(place) AS place FROM {rows.query(mark=rows.fingerprint(columns))} GROUP BY mark"
 
 
 def sample(rows: Rows, share: float, group: str | None) -> None:

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Literal
 
 from embedx.datasets import sql
-from embedx.datasets.rows import Rows, tidy
+from embedx.datasets.cells import tidy
+from embedx.datasets.rows import Rows
 from embedx.errors import AmbiguousDatesError, EmbedxError, quoted
 
 DateOrder = Literal["day", "month"]

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from embedx.datasets import reshaping, sql
 from embedx.datasets.archives import is_zip, list_files, unzip
-from embedx.datasets.delimited import read_delimited
+from embedx.datasets.delimited import Needed, read_delimited
 from embedx.datasets.layout import TEXT_KINDS, Layout
 from embedx.datasets.limits import check_columns, check_size
 from embedx.datasets.sniffing import guess_layout
@@ -28,13 +28,17 @@ _SPLITTERS = {"labels": reshaping.split_labels, "baskets": reshaping.split_baske
 
 
 def read_table(
-    paths: Sequence[Path], folder: Path, corrections: Corrections | None = None, progress: Progress = silent
+    paths: Sequence[Path],
+    folder: Path,
+    corrections: Corrections | None = None,
+    progress: Progress = silent,
+    needed: Needed = None,
 ) -> Table:
-    """Store files, folders or zips as one table in the empty `folder`."""
+    """Store files, folders or zips as one table in the empty `folder`. Long texts that are not `needed` may be lost."""
     given, scratch = _checked(corrections or {}), folder / "scratch"
     files = [file for i, path in enumerate(list_files(paths)) for file in unzip(path, scratch / f"zip{i}")]
     if len(files) == 1:
-        table = _read_file(files[0], folder, given, progress)
+        table = _read_file(files[0], folder, given, progress, needed)
     else:
         table = _read_many(files, folder, given, progress)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -83,7 +87,7 @@ def _read_many(files: list[Path], folder: Path, given: Corrections, progress: Pr
     return replace(stacked, notes=stacked.notes + [f"These files are empty: {listing(empty)}."] * bool(empty))
 
 
-def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress) -> Table:
+def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress, needed: Needed = None) -> Table:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
@@ -94,7 +98,7 @@ def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress)
         encoding = given.get("encoding") or detect_encoding(path, progress)
         blocks = text_blocks(path, encoding, progress)
         table = _read_text(
-            blocks, path, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress
+            blocks, path, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress, needed
         )
     reshape = reshaping.melt_gradebook if table.layout.gradebook else _SPLITTERS.get(table.layout.kind)
     if reshape and table.rows:
@@ -104,12 +108,18 @@ def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress)
 
 
 def _read_text(
-    blocks: Iterator[str], path: Path, suffix: str, folder: Path, given: Corrections, progress: Progress
+    blocks: Iterator[str],
+    path: Path,
+    suffix: str,
+    folder: Path,
+    given: Corrections,
+    progress: Progress,
+    needed: Needed = None,
 ) -> Table:
     start = next(blocks, "")
     layout = guess_layout(start, suffix, given)
     if layout.kind == "table":
-        return read_delimited(start, blocks, path, folder, layout, progress)
+        return read_delimited(start, blocks, path, folder, layout, progress, needed)
     return _read_lines(chain([start], blocks), path.name, folder, layout)
 
 

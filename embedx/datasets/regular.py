@@ -1,10 +1,10 @@
 """Read a UTF-8 table of long rows several times faster than delimited.py can, provided that nothing in it is odd."""
 
 import codecs
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +13,16 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from embedx import arrays
+from embedx.datasets import sql
+from embedx.datasets.cells import digest
 from embedx.datasets.limits import MAX_ROW_BYTES, check_size
 from embedx.datasets.streams import unpacked
+from embedx.datasets.table import DIGEST
+from embedx.parallel import map_ahead
 from embedx.progress import Progress, Step
 
-_BLOCK = 1 << 20
-_GROUP_BLOCKS = 24
+_BLOCK = 1 << 22
+_GROUP_BLOCKS = 6
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
@@ -26,46 +30,58 @@ class _Irregular(Exception):
     pass
 
 
+class Columns(NamedTuple):
+    width: int
+    digested: list[int]  # these are stored with their digests
+    skimmed: list[int]  # and these of them lose their text after the first group of rows
+
+
 def store_regular(
-    path: Path, out: Path, separator: str, width: int, odd_starts: list[str], progress: Progress
+    path: Path, out: Path, separator: str, columns: Columns, odd_starts: list[str], progress: Progress
 ) -> int | None:
     """Write the rows after the header as Parquet, and return their number.
 
     None if a row has another width, a stray quote, no content, or a first cell among `odd_starts` in lower case.
     """
-    names, shortish = [f"c{i}" for i in range(width)], arrays.from_numpy(np.array([1000], np.int32))[0]
-    schema, odd = pa.schema((name, pa.string()) for name in names), arrays.from_texts(odd_starts).cast(pa.string())
+    schema = pa.schema((f"c{i}", pa.string()) for i in range(columns.width))
+    stored = pa.schema([*schema, *((f"c{i}{DIGEST}", pa.uint64()) for i in columns.digested)])
+    digests = ", ".join(digest(f"c{i}") for i in columns.digested)
+
+    def write(numbered: tuple[int, list[pa.Table]]) -> int:
+        group = pa.concat_tables(numbered[1])
+        cells = group.columns + (database.from_arrow(group).select(digests).to_arrow_table().columns if digests else [])
+        for i in columns.skimmed if numbered[0] else ():
+            cells[i] = pa.nulls(len(group), pa.string())
+        writer.write_table(pa.Table.from_arrays(cells, schema=stored))
+        return len(group)
+
+    plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}  # compressing is too slow
+    parsed = map_ahead(_parser(schema, separator, odd_starts), enumerate(_whole_rows(path, ord(separator), progress)))
+    groups = enumerate(iter(lambda: list(islice(parsed, _GROUP_BLOCKS)), []))
+    try:
+        with sql.connect(out.parent) as database, pq.ParquetWriter(out, stored, **plain) as writer:
+            return sum(map_ahead(write, groups, threads=1))
+    except (_Irregular, pa.ArrowInvalid):
+        return None
+
+
+def _parser(schema: pa.Schema, separator: str, odd_starts: list[str]) -> Callable[[tuple[int, pa.Buffer]], pa.Table]:
+    """For numbered blocks, of which the first begins with the header."""
+    odd, shortish = arrays.from_texts(odd_starts).cast(pa.string()), arrays.from_numpy(np.array([1000], np.int32))[0]
     options = (
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=MAX_ROW_BYTES + 2 * _BLOCK),
+        pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=MAX_ROW_BYTES + 2 * _BLOCK),
         pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=schema),
     )
 
-    def parse(block: pa.Buffer, skipped: int) -> pa.Table:
-        table = pyarrow.csv.read_csv(block, *options)[skipped:]
+    def parse(block: tuple[int, pa.Buffer]) -> pa.Table:
+        table = pyarrow.csv.read_csv(block[1], *options)[block[0] == 0 :]
         starts = table[0].filter(pc.less(pc.binary_length(table[0]), shortish))
         if pc.any(pc.is_in(pc.utf8_lower(pc.utf8_trim(starts, " :\t")), odd)).as_py() or _has_blank_row(table):
             raise _Irregular
         return table
 
-    def write(parsed: list[Future[pa.Table]]) -> int:
-        writer.write_table(group := pa.concat_tables(part.result() for part in parsed))
-        return len(group)
-
-    plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}  # compressing is too slow
-    blocks, written = enumerate(_whole_rows(path, ord(separator), progress)), list[Future[int]]()
-    try:
-        with (
-            pq.ParquetWriter(out, schema, **plain) as writer,
-            ThreadPoolExecutor(1) as parser,
-            ThreadPoolExecutor(1) as pen,
-        ):
-            while parsed := [parser.submit(parse, block, i == 0) for i, block in islice(blocks, _GROUP_BLOCKS)]:
-                written.append(pen.submit(write, parsed))
-                written[max(len(written) - 3, 0)].result()  # so that reading does not run far ahead
-        return sum(group.result() for group in written)
-    except (_Irregular, pa.ArrowInvalid):
-        return None
+    return parse
 
 
 def _has_blank_row(table: pa.Table) -> bool:

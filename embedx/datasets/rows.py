@@ -1,14 +1,12 @@
 """SQL over a table's rows, as joins and filters widen and narrow them."""
 
+from collections.abc import Sequence
+
 from embedx.datasets import sql
+from embedx.datasets.cells import digest, tidy
 from embedx.datasets.table import Table
 from embedx.errors import EmbedxError, listing, quoted
 from embedx.files import unique_name
-
-
-def tidy(field: str) -> str:
-    """SQL for a cell as it is compared: without surrounding space, accents composed, NULL when empty."""
-    return f"nullif(nfc_normalize(trim({field})), '')"
 
 
 def column_named(name: str, columns: list[str], source: str) -> str:
@@ -43,6 +41,11 @@ class Rows:
 
     def cell(self, column: str) -> str:
         return tidy(self.raw(column))
+
+    def fingerprint(self, columns: Sequence[str]) -> str:
+        """A hash that is equal for rows that agree in these columns."""
+        stored = {f"t.{field}": f"t.{own}" for field, own in self.table.digests.items()}
+        return f"hash({', '.join(stored.get(raw) or digest(raw) for raw in map(self.raw, columns))})"
 
     def filled(self, column: str) -> str:
         """The same as `cell NOTNULL`, but it trims only the cells that may be blank."""

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,6 +13,7 @@ from embedx.datasets.sql import literal
 from embedx.errors import counted, quoted
 
 ROWS_FILE = "rows.parquet"
+DIGEST = "_digest"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Table:
     @property
     def sql(self) -> str:
         return f"read_parquet({literal(self.folder / ROWS_FILE)}, file_row_number = true, hive_partitioning = false)"
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """Long texts may be stored with their `cells.digest`, so that finding duplicates need not read them."""
+        stored = set(pq.read_schema(self.folder / ROWS_FILE).names)
+        return {field: field + DIGEST for field in self.fields.values() if field + DIGEST in stored}
 
     def report(self) -> list[str]:
         """Every row left out while reading, and anything odd."""

@@ -11,7 +11,7 @@ from embedx.corpus.marks import apply_marking, outcome_cell, outcome_values
 from embedx.corpus.recipes import Marking
 from embedx.corpus.tagging import by_count, read_tags
 from embedx.datasets import sql
-from embedx.datasets.filters import fingerprint, first_rows
+from embedx.datasets.filters import first_rows
 from embedx.datasets.rows import Rows
 from embedx.progress import Progress, silent
 
@@ -50,7 +50,7 @@ class Uses:
 def read_uses(rows: Rows, question: Question, progress: Progress = silent) -> Uses:
     cells = {"cell": rows.raw(question.column), "value": outcome_cell(rows, question.marking)}
     cells["own"] = f"coalesce({rows.cell(question.by)}, {sql.literal(EMPTY)})" if question.by else "NULL"
-    source = rows.query(**cells, mark=fingerprint(rows, question.identity))
+    source = rows.query(**cells, mark=rows.fingerprint(question.identity))
     columns = ", ".join(
         ["cell", *["own"] * bool(question.by), *["coalesce(score, 'nan'::FLOAT) AS score"] * bool(question.marking)]
     )
@@ -74,7 +74,8 @@ def read_uses(rows: Rows, question: Question, progress: Progress = silent) -> Us
 def _repeated(marks: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Whether an earlier place has the same mark."""
     order = np.argsort(marks)
-    starts = np.flatnonzero(np.diff(marks[order], prepend=~marks[order[:1]]))
+    ordered = marks[order]
+    starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
     earliest = np.zeros(places.max() + 1, bool)
     earliest[np.minimum.reduceat(places[order], starts)] = True
     return ~earliest[places]

@@ -4,6 +4,7 @@ import io
 import numpy as np
 import pytest
 
+import embedx
 from embedx.datasets import delimited, regular
 from embedx.errors import EmbedxError
 
@@ -37,3 +38,18 @@ def test_the_fast_reader_gives_what_the_careful_one_does(add, monkeypatch, seed)
     assert stored == [None if seed < len(ODD_LINES) else 60] or isinstance(fast, str)
     monkeypatch.setattr(delimited, "_has_long_rows", lambda rows: False)
     assert fast == outcome(add, content, separator=",")
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_long_texts_serve_duplicates_filters_and_counts(write, monkeypatch, fast):
+    monkeypatch.setattr(regular, "_BLOCK", 1000)
+    if not fast:
+        monkeypatch.setattr(delimited, "_has_long_rows", lambda rows: False)
+    spellings = ["{} \u00e9", "{} e\u0301", " {} \u00e9", "{} \u00e9\u00a0"]
+    lines = [f"{i},{spellings[i // 50].format(LONG + str(i % 50))},{LONG * 2}n{i % 2},t{i % 5}" for i in range(200)]
+    path = write("\n".join(["id,Body,Body,tags", *lines]))
+    found = embedx.tags(path, "tags", distinct=["Body"])
+    assert (found["duplicate_rows"], found["counts"]["t0"]) == (150, 10)
+    assert embedx.tags(path, "body (2)", tag_separator="space")["counts"] == {"word": 200, "n0": 100, "n1": 100}
+    assert embedx.tags(path, "tags", where={"BODY": LONG + "7 \u00e9"})["counts"] == {"t2": 4}
+    assert [own["rows"] for own in embedx.tags(path, "tags", by="Body (2)")["groups"].values()] == [100, 100]
