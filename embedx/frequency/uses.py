@@ -73,12 +73,17 @@ def read_uses(rows: Rows, question: Question, progress: Progress = silent) -> Us
 
 def _repeated(marks: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Whether an earlier place has the same mark."""
-    order = np.argsort(marks)
-    ordered = marks[order]
-    starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
-    earliest = np.zeros(places.max() + 1, bool)
-    earliest[np.minimum.reduceat(places[order], starts)] = True
-    return ~earliest[places]
+    bits = int(places.max()).bit_length()
+    keys = marks >> bits << bits | places.view(np.uint64)  # sorting these is several times as fast as an argsort
+    keys.sort()
+    pairs = np.flatnonzero(keys[1:] ^ keys[:-1] < 2**bits)
+    earlier, later = (keys[pairs + step].view(np.int64) % 2**bits for step in (0, 1))
+    mark_at, repeated = np.zeros(2**bits, np.uint64), np.zeros(2**bits, bool)
+    mark_at[places], repeated[later] = marks, True
+    for start in set(mark_at[later[mark_at[earlier] != mark_at[later]]] >> bits << bits):  # alike only by chance
+        own = keys[np.searchsorted(keys, start) : np.searchsorted(keys, start + (2**bits - 1), "right")] % 2**bits
+        repeated[own[np.unique(mark_at[own], return_index=True)[1]]] = False
+    return repeated[places]
 
 
 def _groups(others: pa.Table, weights: np.ndarray) -> tuple[list[str], np.ndarray]:

@@ -11,7 +11,7 @@ import embedx
 from embedx.cli import main
 from embedx.frequency.cloud import draw_cloud
 from embedx.frequency.profile import Profile
-from embedx.frequency.uses import Question, read_uses
+from embedx.frequency.uses import Question, _repeated, read_uses
 from tests.helpers import INPUTS
 
 
@@ -112,3 +112,12 @@ def test_three_wrong_answers_do_not_make_the_hardest_tag(write):
     assert (results["hard"]["low"], results["hard"]["high"]) == pytest.approx(
         binomtest(40, 60).proportion_ci(method="wilson"), abs=1e-4
     )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_marks_that_begin_alike_are_told_apart(seed):
+    random = np.random.default_rng(seed)
+    marks = random.choice(np.array([0, 2**40, 2**64 - 8], np.uint64), 60) + random.integers(8, size=60, dtype=np.uint64)
+    places = random.permutation(200)[:60]
+    expected = [((marks == mark) & (places < place)).any() for mark, place in zip(marks, places, strict=True)]
+    assert _repeated(marks, places).tolist() == expected
