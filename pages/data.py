@@ -102,5 +102,6 @@ def rerun_on(paths: list[Path], corrections: Corrections, progress: Progress) ->
     state.choose("dataset", newer.entry.id)
 
 
-with st.expander("Run this recipe on a newer file"):
-    upload("A file with the same columns. This dataset and its models stay.", form.key("newer"), rerun_on)
+with (fold := st.expander("Run this recipe on a newer file", key=form.key("newer_box"), on_change="rerun")):
+    if fold.open:
+        upload("A file with the same columns. This dataset and its models stay.", form.key("newer"), rerun_on)

@@ -25,11 +25,11 @@ def _chart(
     parts: Parts, columns: Callable[[Profile], dict[str, Any]], trace: Callable[..., Any], **layout: Any
 ) -> Chart:
     """A trace for each part, made from the values of its `columns`."""
-    figure, colors = go.Figure(), PALETTE if len(parts) > 1 else [ACCENT]
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+    figure = go.Figure(layout={"showlegend": len(parts) > 1, "legend": legend, "height": 380} | layout)
+    colors = PALETTE if len(parts) > 1 else [ACCENT]
     for (name, part), color in zip(parts.items(), colors, strict=False):
         figure.add_trace(trace(*columns(part).values()).update(name=plotted(name[:30]), marker_color=color))
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
-    figure.update_layout(showlegend=len(parts) > 1, legend=legend, height=380).update_layout(**layout)
 
     def numbers() -> pa.Table:
         tables = {name: pa.table(columns(part)) for name, part in parts.items()}

@@ -12,7 +12,7 @@ from embedx.ui.widgets import Numbers, download_table
 
 def show(figure: go.Figure, key: str, numbers: Numbers | None = None, caption: str = "", **config: Any) -> None:
     """With a download of its `numbers`."""
-    figure.update_layout(margin={"l": 0, "r": 0, "t": 28, "b": 0})
+    figure.layout.margin = {"l": 0, "r": 0, "t": 28, "b": 0}
     st.plotly_chart(figure, key=key, config=CONFIG | config)
     if numbers is not None or caption:
         with st.container(horizontal=True, vertical_alignment="top"):

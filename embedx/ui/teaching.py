@@ -3,26 +3,21 @@
 import shlex
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
-from embedx.embedding.details import Detail
 from embedx.embedding.model import Model
 from embedx.errors import EmbedxError, counted
 from embedx.evaluation.agreement import Oddity, oddities
 from embedx.evaluation.progression import level_of
 from embedx.evaluation.ranks import rank_correlation
 from embedx.files import write_csv
-from embedx.maps import colors
-from embedx.plotting import labelled_dots, plotted, ticks
-from embedx.ui import figures
+from embedx.ui import figures, progression_charts
 from embedx.ui.progress import progress_bar
 from embedx.ui.questions.asking import item_columns
 from embedx.ui.text import plain
 from embedx.ui.widgets import download, show_table
 from embedx.workspace.findings import Findings
 
-_MOST_DOTS = 3000
 _MOST_CELLS = 100_000_000
 _SHARE = "share correct"
 
@@ -54,7 +49,9 @@ def progression_tab(findings: Findings) -> None:
             order = findings.teaching_order(by)
         st.markdown(f"**{plain(order.summary)}**")
         if by:
-            figures.show(_by_level(model, order.scores, by), "progression", caption=f"Each dot is one {model.noun}.")
+            figure, sampled = progression_charts.by_level(model, order.scores, by)
+            caption = f"Each dot is one {model.noun}." + " They are a sample." * sampled
+            figures.show(figure, "progression", caption=caption)
     if right:
         with right:
             _beside_difficulty(model, order.scores)
@@ -63,28 +60,6 @@ def progression_tab(findings: Findings) -> None:
             rows = np.argsort(order.scores, kind="stable")
             table = item_columns(model, rows.tolist(), {"Progression": order.scores[rows].round(4)})
             show_table(table, f"{findings.entry.name}_progression")
-
-
-def _dots(model: Model, rows: np.ndarray, x: np.ndarray, y: np.ndarray, **marker: object) -> go.Figure:
-    step = len(rows) // _MOST_DOTS + 1
-    marker = {name: value[::step] if isinstance(value, np.ndarray) else value for name, value in marker.items()}
-    names = [model.vocabulary.name(row) for row in rows[::step].tolist()]
-    dots = labelled_dots(np.column_stack([x, y])[::step], names, [], size=6, opacity=0.7, **marker)
-    return go.Figure(dots).update_layout(height=400, xaxis={"title": "Progression", "range": [-0.02, 1.02]})
-
-
-def _by_level(model: Model, scores: np.ndarray, detail: Detail) -> go.Figure:
-    """A strip of dots for each value: in their own order if they have one, and else in that of the progression."""
-    coloring = colors.by_detail(detail, np.arange(len(model)), detail.ordered)
-    rows = np.flatnonzero(~np.array([swatch.backdrop for swatch in coloring.legend])[coloring.codes])
-    _, legend, codes = coloring.of(rows)
-    middles = [np.median(scores[rows[codes == code]]) for code in range(len(legend))]
-    order = np.arange(len(legend)) if detail.ordered else np.argsort(middles)
-    y = np.argsort(order)[codes] + np.random.default_rng(0).uniform(-0.28, 0.28, len(rows))
-    steps = [swatch.color for swatch in [*legend, legend[-1]]]  # Plotly checks a color for each dot slowly
-    figure = _dots(model, rows, scores[rows], y, color=codes, colorscale=steps, cmin=0, cmax=len(steps) - 1)
-    names = ticks([legend[code].name for code in order])
-    return figure.update_layout(height=max(400, 17 * len(legend) + 80), yaxis=names | {"title": plotted(detail.name)})
 
 
 def _beside_difficulty(model: Model, scores: np.ndarray) -> None:
@@ -98,8 +73,8 @@ def _beside_difficulty(model: Model, scores: np.ndarray) -> None:
         f"come out {trend}: the rank correlation with the share answered correctly is {correlation:.2f}."
     )
     rows = np.flatnonzero(~np.isnan(shares))
-    figure = _dots(model, rows, scores[rows], shares[rows]).update_yaxes(title="Answered correctly", tickformat=".0%")
-    figures.show(figure, "difficulty")
+    caption = f"The line is the typical {model.noun}; half of them lie in the band."
+    figures.show(progression_charts.beside_shares(scores[rows], shares[rows]), "difficulty", caption=caption)
 
 
 @st.cache_resource(max_entries=16, show_spinner="Comparing each item with its neighbors")
