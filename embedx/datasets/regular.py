@@ -23,7 +23,7 @@ from embedx.progress import Progress, Step
 
 _BLOCK = 1 << 22
 _GROUP_BLOCKS = 6
-_QUOTE, _NEWLINE = ord('"'), ord("\n")
+_QUOTE, _NEWLINE, _RETURN = b'"\n\r'
 
 
 class _Irregular(Exception):
@@ -70,7 +70,7 @@ def _parser(schema: pa.Schema, separator: str, odd_starts: list[str]) -> Callabl
     odd, shortish = arrays.from_texts(odd_starts).cast(pa.string()), arrays.from_numpy(np.array([1000], np.int32))[0]
     options = (
         pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=MAX_ROW_BYTES + 2 * _BLOCK),
-        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=True),
         pyarrow.csv.ConvertOptions(column_types=schema),
     )
 
@@ -102,7 +102,7 @@ def _whole_rows(path: Path, separator: int, progress: Progress) -> Iterator[pa.B
             data, block = rest + block, content.read(_BLOCK)
             if b"\r" in data:
                 held = data[-1:] * (data.endswith(b"\r") and bool(block))  # it may be half of a line end
-                data = data[: len(data) - len(held)].replace(b"\r\n", b"\n").replace(b"\r", b"\n") + held
+                data = _with_newlines(data[: len(data) - len(held)]) + held
             data = data if block else data.removesuffix(b"\n") + b"\n"
             end = _last_row_end(data, separator)
             rest = data[end:]
@@ -110,6 +110,14 @@ def _whole_rows(path: Path, separator: int, progress: Progress) -> Iterator[pa.B
                 raise _Irregular
             if end:
                 yield pa.py_buffer(data)[:end]
+
+
+def _with_newlines(data: bytes) -> bytes:
+    """Replacing one letter is several times as fast as replacing two."""
+    letters = np.frombuffer(data, np.uint8)
+    if (letters.take(np.flatnonzero(letters == _RETURN) + 1, mode="clip") == _NEWLINE).all():
+        return data.replace(b"\r", b"")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _last_row_end(data: bytes, separator: int) -> int:

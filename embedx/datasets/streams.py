@@ -47,7 +47,7 @@ def detect_encoding(path: Path, progress: Progress = silent) -> str:
     encoding = chardet.detect(sample, max_bytes=BLOCK, prefer_superset=True, compat_names=False)["encoding"]
     if encoding is None:
         raise EmbedxError(f"{quoted(path.name)} is not a text file. Save it as CSV or plain text and try again.")
-    return encoding
+    return "ascii" if encoding == "cp1252" and sample.isascii() else encoding  # it needs no superset, and reads faster
 
 
 def text_blocks(path: Path, encoding: str, progress: Progress = silent) -> Iterator[str]:

@@ -9,7 +9,7 @@ from embedx.datasets import delimited, regular
 from embedx.errors import EmbedxError
 
 LONG = "word " * 30
-ODD_LINES = ["", ",,", "id,body,tags", "Total,5,", "9,short", "9,a,b,c", '9,a,"5 inch', '9,5" nail,x', '9,"a"b,c']
+ODD_LINES = [",,", "id,body,tags", "Total,5,", "9,short", "9,a,b,c", '9,a,"5 inch', '9,5" nail,x', '9,"a"b,c']
 
 
 def outcome(add, content, **corrections):
@@ -23,11 +23,11 @@ def outcome(add, content, **corrections):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_fast_reader_gives_what_the_careful_one_does(add, monkeypatch, seed):
     random, text = np.random.default_rng(seed), io.StringIO()
-    pieces = ["é", '"', ",", "\n", "\r\n", " ", "x"]
+    pieces = ["é" if seed % 4 else "e", "\r" * (seed == 9), '"', ",", "\n", "\r\n", " ", "x"]
     rows = [[i, LONG + "".join(random.choice(pieces, 6)), "".join(random.choice(pieces, 2))] for i in range(60)]
     writer = csv.writer(text, lineterminator=["\n", "\r\n"][seed % 2], quoting=int(seed % 3 == 0))
     writer.writerows([["id", "body", "tags"], *rows[:50]])
-    text.write(f"{ODD_LINES[seed]}\n" if seed < len(ODD_LINES) else "")
+    text.write(f"{ODD_LINES[seed]}\n" if seed < len(ODD_LINES) else "\n\r\n" * (seed % 2))
     writer.writerows(rows[50:])
     content, stored = "\ufeff" * (seed % 2) + text.getvalue().removesuffix("\n" * (seed == 10)), []
     monkeypatch.setattr(regular, "_BLOCK", 97)
