@@ -13,6 +13,7 @@ from embedx.embedding.details import Detail
 from embedx.embedding.model import Model, unit
 from embedx.evaluation.agreement import neighbors_counted
 from embedx.evaluation.ranks import rank_correlation, ranks
+from embedx.maps.graph import EXACT_UP_TO, neighbor_graph
 from embedx.training.settings import CORES
 
 FEWEST_ITEMS = 12
@@ -22,6 +23,7 @@ _CORE_ITEMS = 2500
 # where each teacher mixes chapters, needs the first; a thin one, as in a course that all follow, may need the others.
 _FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.0, 1.0, range(80, 128, 8)), (4.0, 1.0, range(84, 132, 8)))
 _LOOSEST = 0.7
+_THIN = 0.05  # the typical leap between consecutive items, as a share of the whole order
 _SAMPLE_TOKENS = 3_000_000
 
 
@@ -49,6 +51,8 @@ def progression(model: Model, corpus: Corpus | None = None) -> Progression:
             if steadiness > 0.97:
                 break
     scores = _spread(model, core, places, plain)
+    threaded = None if together is None else _better_thread(model, scores, together)
+    scores = scores if threaded is None else threaded
     pairs = None if together is None else scores[together]
     if pairs is None:
         null = _Neighborhoods(unit(np.random.default_rng(0).permuted(points - points.mean(axis=0), axis=0)))
@@ -60,9 +64,20 @@ def progression(model: Model, corpus: Corpus | None = None) -> Progression:
         "no line keeps items that go together much closer than chance would": looseness > _LOOSEST,
         "the items fall into separate groups, with nothing to say which comes first": pairs is not None
         and _islands(pairs, len(model)) > 3,
-        "separate searches for one disagree": steadiness < STEADY,
+        "separate searches for one disagree": threaded is None and steadiness < STEADY,
     }
     return Progression(scores, steadiness, next((text for text, applies in problems.items() if applies), None))
+
+
+def _better_thread(model: Model, scores: np.ndarray, pairs: np.ndarray) -> np.ndarray | None:
+    """The order from item to nearest item, if it keeps the pairs very close, and closer than the scores do."""
+    from embedx.evaluation.seriation import thread
+
+    def leap(order: np.ndarray) -> float:
+        return float(np.sqrt(np.mean(np.diff(order[pairs], axis=0) ** 2)))
+
+    steps = thread(neighbor_graph(model.unit_vectors, 30)) if len(model) <= EXACT_UP_TO else None
+    return ranks(steps) if steps is not None and leap(ranks(steps)) < min(leap(scores), _THIN) else None
 
 
 def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -7,6 +7,8 @@ between distant groups can fold the whole row; here they are simply left long.
 import numba
 import numpy as np
 
+from embedx.maps.graph import Graph
+
 _LINKS_EACH = 8
 _HEAT = 0.2
 
@@ -69,3 +71,18 @@ def _propose(order: np.ndarray, tried: np.ndarray, one: int, other: int) -> None
         tried[start + i] = order[end - 1 - i] if kind == 1 else order[middle + i]
     for i in range(middle - start):
         tried[start + end - middle + i] = order[middle - 1 - i] if kind == 2 else order[start + i]
+
+
+def thread(graph: Graph) -> np.ndarray | None:
+    """Each point's steps from one end of the shortest tree that joins them all; None if the graph falls apart.
+
+    This finds a path that is too long and thin to be cut into a hundred groups.
+    """
+    from scipy.sparse import csgraph, csr_array
+
+    size, k = graph.indices.shape
+    links = csr_array((1 + graph.distances.ravel(), graph.indices.ravel(), np.arange(size + 1) * k), (size, size))
+    tree, steps = csgraph.minimum_spanning_tree(links), np.zeros(size)
+    for _ in range(2):
+        steps = csgraph.dijkstra(tree, directed=False, indices=steps.argmax(), unweighted=True)
+    return steps if np.isfinite(steps).all() else None

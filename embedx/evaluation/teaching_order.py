@@ -18,7 +18,6 @@ POSITION = "typical position in the sequences"
 @dataclass(frozen=True)
 class TeachingOrder:
     scores: np.ndarray
-    steadiness: float
     guide: str | None  # what set the direction
     correlation: float | None  # with that
 
@@ -34,9 +33,9 @@ class TeachingOrder:
             name: r for name, values in guides.items() if (r := rank_correlation(found.scores, values)) is not None
         }
         if not known:
-            return cls(found.scores, found.steadiness, None, None)
+            return cls(found.scores, None, None)
         guide = max(known, key=lambda name: min(abs(known[name]), 0.4))  # levels, unless it does not follow them
-        return cls(found.scores if known[guide] >= 0 else 1 - found.scores, found.steadiness, guide, abs(known[guide]))
+        return cls(found.scores if known[guide] >= 0 else 1 - found.scores, guide, abs(known[guide]))
 
     @property
     def summary(self) -> str:

@@ -18,6 +18,14 @@ def test_a_course_is_put_in_order_from_its_start(write, seed, window):
     assert found.score.corr(found.item.astype(int), "spearman") > 0.95 and found.score.between(0, 1).all()
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_long_course_that_all_follow_is_put_in_order(write, seed):
+    rows = "student,exercise\n" + "".join(f"s{student},{item}\n" for student in range(60) for item in range(2000))
+    embedx.train(write(rows), "m", item="exercise", group="student", seed=seed, threads=1)
+    found = embedx.axis("m")
+    assert found.score.corr(found.item.astype(int), "spearman") > 0.99
+
+
 @pytest.mark.parametrize(
     "rows", [course_rows(shuffled=True), topic_rows(1000, 12)], ids=["shuffled", "separate topics"]
 )
