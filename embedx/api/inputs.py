@@ -12,6 +12,7 @@ from embedx.progress import Progress, Step
 if TYPE_CHECKING:
     from embedx.corpus.arguments import Choices
     from embedx.corpus.recipes import Recipe
+    from embedx.datasets.layout import Purpose
     from embedx.datasets.rows import Rows
     from embedx.datasets.table import Table
 
@@ -45,7 +46,7 @@ def read_tables(
     sheet: str | None,
     choices: "Choices",
     progress: Progress,
-    needed: list[str] | None = None,
+    purpose: "Purpose",
 ) -> "tuple[Table, Table | None]":
     from embedx.datasets.reading import read_table
 
@@ -53,7 +54,7 @@ def read_tables(
     for name in ("first", "second"):
         (scratch / name).mkdir()
     second = {"gradebook": False} | second_file(corrections, sheet)
-    table = read_table(paths_of(file), scratch / "first", corrections, progress, needed)
+    table = read_table(paths_of(file), scratch / "first", corrections, progress, purpose)
     return table, read_table([Path(join)], scratch / "second", second, progress) if join else None
 
 

@@ -31,7 +31,7 @@ def tags(
 ) -> dict[str, Any]:
     """The figures of the Tags page for a column, as `embedx tags --json` prints them. Nothing is kept."""
     from embedx.corpus.arguments import Choices, take
-    from embedx.datasets.layout import Layout
+    from embedx.datasets.layout import Layout, Purpose
     from embedx.datasets.roles import suggest_identity
     from embedx.datasets.tags import suggest_separator
     from embedx.frequency.profile import Profile
@@ -40,10 +40,9 @@ def tags(
     corrections, choices = take(options, Layout), Choices(**take(options, Choices))
     refuse_unknown(options)
     recipe, distinct = choices.selection("second" if join else None), choices.distinct is not None
-    named = [tags, by, choices.outcome, recipe.join and recipe.join.left, *(rule.column for rule in recipe.where)]
+    purpose = Purpose((tags, *filter(None, [by]), *choices.columns), only=True)
     with Workspace().staging() as scratch:
-        needed = [name for name in named if isinstance(name, str)]
-        table, second = read_tables(scratch, file, corrections, join, join_sheet, choices, progress, needed)
+        table, second = read_tables(scratch, file, corrections, join, join_sheet, choices, progress, purpose)
         with checked_rows(table, second, dataclasses.replace(recipe, distinct=None), progress) as rows:
             separator = choices.tag_separator or suggest_separator(rows, tags)
             identity = recipe.distinct or tuple(suggest_identity(table))
@@ -72,7 +71,7 @@ def predict(
     `task` is "tags", "pairs" or "success", to learn from `train`; "apply", for the kept predictor `name`; or "alike".
     """
     from embedx.corpus.arguments import Choices, take
-    from embedx.datasets.layout import Layout
+    from embedx.datasets.layout import Layout, Purpose
     from embedx.prediction.pairs_task import most_alike
     from embedx.prediction.predictor import chosen_task, learn_and_apply
     from embedx.workspace.predictors import keep_predictor, load_predictor, running
@@ -87,9 +86,9 @@ def predict(
     recipe = choices.selection("second" if join else None)
     with ExitStack() as stack:
 
-        def rows_of(file: FilePath, *chosen: "Recipe") -> "list[Rows]":
+        def rows_of(file: FilePath, purpose: Purpose, *chosen: "Recipe") -> "list[Rows]":
             folder = stack.enter_context(workspace.staging())
-            tables = read_tables(folder, file, corrections, join, sheet, choices, progress)
+            tables = read_tables(folder, file, corrections, join, sheet, choices, progress, purpose)
             return [
                 stack.enter_context(checked_rows(*tables, own, silent if i else progress))
                 for i, own in enumerate(chosen)
@@ -97,14 +96,19 @@ def predict(
 
         file = stack.enter_context(replacing(Path(out))) if out else None
         every_row = dataclasses.replace(recipe, where=(), distinct=None, sample=1.0)
+        named, lined_up = Purpose(choices.columns), Purpose(choices.columns, every_row=True)
         if task == "alike":
-            table = most_alike(rows_of(test, recipe)[0], "".join(choices.text), progress)
+            table = most_alike(rows_of(test, lined_up, recipe)[0], "".join(choices.text), progress)
         elif task == "apply":
-            table = load_predictor(workspace.predictors.find(name or "")).apply(rows_of(test, every_row)[0], progress)
+            kept = load_predictor(workspace.predictors.find(name or ""))
+            table = kept.apply(rows_of(test, kept.purpose, every_row)[0], progress)
         else:
             asked, name = chosen_task(task, choices, train), name and workspace.predictors.check_name(name)
             run = stack.enter_context(running(workspace, asked, embedding, progress, seed, threads, fasttext))
-            training, (every, wanted) = rows_of(train or "", recipe)[0], rows_of(test, every_row, recipe)
+            training, (every, wanted) = (
+                rows_of(train or "", named, recipe)[0],
+                rows_of(test, lined_up, every_row, recipe),
+            )
             predictor, table = learn_and_apply(asked, training, every, wanted, run)
             scores = {key: value for key, value in predictor.scores.items() if key != "held"}
             if name:

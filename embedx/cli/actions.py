@@ -100,7 +100,7 @@ def predict(as_json: bool = False, **arguments: Any) -> None:
             )
         print(scores["gain"], *scores["notes"], sep="\n")
     elif "train" in arguments:
-        print("There is no score, because no test row both has an answer and is new to it.")
+        print("There is no score: the test rows have no answers, or only for texts or students that it learned from.")
 
 
 def reporting(function: Callable[..., object]) -> Callable[..., object]:

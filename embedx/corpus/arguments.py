@@ -74,6 +74,13 @@ class Choices:
         )
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that are named, other than as details or to find duplicates."""
+        single = (self.item, self.group, self.order, self.tags, self.outcome, self.label)
+        key = (self.on or "").partition("=")[0]
+        return *names(self.text), *filter(None, (*single, key)), *(rule.column for rule in self.filters)
+
+    @property
     def marking(self) -> Marking | None:
         given = self.meanings
         pairs = given.items() if isinstance(given, Mapping) else (m.rpartition("=")[::2] for m in names(given))

@@ -2,7 +2,7 @@
 
 from embedx.corpus.recipes import Marking
 from embedx.datasets import sql
-from embedx.datasets.outcomes import MEANINGS, full_mark, read_outcomes
+from embedx.datasets.outcomes import MEANINGS, judged_scale, read_outcomes
 from embedx.datasets.rows import Rows
 from embedx.errors import EmbedxError, UnknownOutcomesError, listing, quoted
 
@@ -47,7 +47,7 @@ def apply_marking(rows: Rows, marking: Marking, distinct: list[str], strict: boo
         if not rows.narrow(f"{outcome_cell(rows, marking)} NOT IN ({dropped})", reason):
             raise EmbedxError(f"Every value of {quoted(marking.column)} is left out. Let some mean right or wrong.")
     summary = "; ".join(f"{m}: {listing([v or '(empty)' for v in meant[m]], most=4)}" for m in MEANINGS[:3] if meant[m])
-    scale = marking.out_of or full_mark(outcomes)
+    scale = marking.out_of or judged_scale(distinct, dict(marking.meanings))
     rows.notes.append(f"Outcomes{f', with marks out of {scale:g}' if scale != 1 else ''} — {summary}.")
 
 

@@ -19,7 +19,7 @@ from embedx.parallel import map_ahead
 from embedx.progress import Progress, Step
 
 _MARKS = {"comma": ",", "semicolon": ";", "bar": "|", "angle": "><", "list": "\0", "none": "\0"}
-_WRAPPING = {"angle": r"^<|>$", "list": r"""^\[?\s*['"]?|['"]?\s*\]?$"""}
+_WRAPPING = {"angle": r"^<|>$", "list": r"""^[\[{]?\s*['"]?|['"]?\s*[\]}]?$"""}
 
 
 class TagLexicon(Lexicon):
@@ -36,7 +36,7 @@ class TagLexicon(Lexicon):
         cells = pc.replace_substring(cells, "> <", "><") if self.separator == "angle" else cells
         if self.separator == "list":  # a comma inside quotes is part of a tag
             cells = pc.replace_substring_regex(
-                cells, r"""(\[?\s*(?:'[^']*'|"[^"]*"|[^,]*)\s*)(?:,|(\]?$))""", "\\1\\2\0"
+                cells, r"""([\[{]?\s*(?:'[^']*'|"[^"]*"|[^,]*)\s*)(?:,|([\]}]?$))""", "\\1\\2\0"
             )
         return Chunks.of(pc.split_pattern(cells, _MARKS[self.separator]))
 

@@ -1,13 +1,13 @@
 """Read separated values into Parquet, accounting for every row."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from embedx.datasets import sql
-from embedx.datasets.layout import Layout
+from embedx.datasets.layout import KEPT, Layout, Purpose, folded
 from embedx.datasets.limits import MAX_ROW_BYTES, check_columns
 from embedx.datasets.regular import Columns, store_regular
 from embedx.datasets.sniffing import sample_rows
@@ -16,7 +16,6 @@ from embedx.errors import BadRowsError, EmbedxError, counted, quoted
 from embedx.files import unique_name
 from embedx.progress import Progress
 
-Needed = Collection[str] | None  # the columns that will be read other than to find duplicates; None: all
 # DuckDB, reading on one thread, stops without a word at a quote that is never closed. This last row shows that it did.
 _END = "\x02end"
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "class average", "mean", "moyenne", "summe")
@@ -29,7 +28,7 @@ _FAULTS = {
 
 
 def read_delimited(
-    start: str, rest: Iterable[str], path: Path, folder: Path, layout: Layout, progress: Progress, needed: Needed
+    start: str, rest: Iterable[str], path: Path, folder: Path, layout: Layout, progress: Progress, purpose: Purpose
 ) -> Table:
     source = path.name
     rows = sample_rows(start, layout.separator, layout.quotes)[layout.title_rows :]
@@ -42,7 +41,7 @@ def read_delimited(
     is_plain = layout.encoding in _UTF8 and layout.header and layout.quotes and not (layout.title_rows or layout.sheet)
     if is_plain and layout.separator.isascii() and width == len(rows[0]) > 1 and _has_long_rows(rows):
         odd_starts = [rows[0][0].strip(" :\t").lower(), *_TOTALS]
-        columns = _columns(rows, titles, None if layout.gradebook else needed)
+        columns = _columns(rows, titles, KEPT if layout.gradebook else purpose)
         if count := store_regular(path, folder / ROWS_FILE, layout.separator, columns, odd_starts, progress):
             with sql.connect(folder) as database:
                 return _name_columns(database, Table(folder, source, {}, count, layout, {}, []), titles)
@@ -50,7 +49,9 @@ def read_delimited(
     spans_lines = _write_utf8(chain([start], rest), copy, source)
     with sql.connect(folder) as database:
         scan = _scan(copy, layout, width, parallel=not spans_lines)
-        counts = _store(database, f"{scan} WHERE {_kept(rows[0], width, layout)}", folder, source, progress)
+        counts = _store(
+            database, f"{scan} WHERE {_kept(rows[0], width, layout, purpose.every_row)}", folder, source, progress
+        )
         _refuse_open_quote(database, source, layout, counts)
         bad = _bad_rows(database, source, layout)
         table = _name_columns(database, Table(folder, source, {}, counts["kept"], layout, {}, []), titles)
@@ -67,13 +68,11 @@ def read_delimited(
     return table
 
 
-def _columns(rows: list[list[str]], titles: list[str], needed: Needed) -> Columns:
+def _columns(rows: list[list[str]], titles: list[str], purpose: Purpose) -> Columns:
     long = [i for i in range(len(titles)) if _has_long_rows([row[i : i + 1] for row in rows])]
-    if needed is None:
-        return Columns(len(titles), long, [])
     # A column that is untitled or has a twin gets another name, which starts with its title.
-    wanted = tuple(" ".join(name.split()).casefold() for name in needed)
-    return Columns(len(titles), long, [i for i in long if not any(n.startswith(titles[i].casefold()) for n in wanted)])
+    unused = [i for i in long if not any(name.startswith(folded(titles[i])) for name in purpose.titles)]
+    return Columns(len(titles), long, unused if purpose.only else [])
 
 
 def _has_long_rows(rows: list[list[str]]) -> bool:
@@ -101,17 +100,20 @@ def _write_utf8(blocks: Iterable[str], path: Path, source: str) -> bool:
 
 
 def _scan(path: Path, layout: Layout, width: int, parallel: bool) -> str:
-    """An empty cell reads as '' and a missing one as NULL. DuckDB cannot pad in parallel where cells span lines."""
+    """An empty cell reads as '', and a missing one or an empty line as NULL.
+
+    DuckDB cannot pad in parallel where cells span lines.
+    """
     quote = sql.literal('"' if layout.quotes else "")
     columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(width))
     return f"""read_csv({sql.literal(path)}, auto_detect = false, header = {layout.header}, skip = {layout.title_rows},
         delim = {sql.literal(layout.separator)}, quote = {quote}, escape = {quote}, columns = {{{columns}}},
-        nullstr = chr(1), null_padding = true, parallel = {parallel}, max_line_size = {MAX_ROW_BYTES},
-        buffer_size = {2 * MAX_ROW_BYTES},
+        nullstr = {"chr(1)" if width > 1 else "''"}, allow_quoted_nulls = false, null_padding = true,
+        parallel = {parallel}, max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES},
         store_rejects = true, hive_partitioning = false)"""
 
 
-def _kept(first: list[str], width: int, layout: Layout) -> str:
+def _kept(first: list[str], width: int, layout: Layout, every_row: bool) -> str:
     """A condition that tallies the odd rows in sequences as they pass, which saves reading the file twice."""
     every = ", ".join(f"c{i}" for i in range(width))
     is_header = " AND ".join(f"c{i} = {sql.literal(cell)}" for i, cell in enumerate(first))
@@ -119,9 +121,14 @@ def _kept(first: list[str], width: int, layout: Layout) -> str:
     # A row of totals is a word and numbers. Outside a gradebook it also has gaps, unlike a row about the word "total".
     is_total = f"""c0 >= 'A' AND strlen(c0) < 15 AND lower(trim(c0, ' :')) IN {_TOTALS}
         AND regexp_full_match(concat({rest}), '[-0-9.,%/ ]+') AND ({layout.gradebook} OR '' IN ({rest}))"""
+    is_empty = f"coalesce(c0, '') < '!' AND trim(concat({every}), ' ' || chr(9)) = ''"
+    if every_row:
+        is_empty += f" AND c{min(width - 1, 1)} IS NULL"
+    elif width == 1 and not layout.sheet:  # "" is how programs write a row whose only cell is empty
+        is_empty += " AND c0 IS DISTINCT FROM ''"
     return f"""CASE
         WHEN c0 = {sql.literal(_END)} THEN nextval('end_rows') < 0
-        WHEN coalesce(c0, '') < '!' AND trim(concat({every}), ' ' || chr(9)) = '' THEN nextval('empty_rows') < 0
+        WHEN {is_empty} THEN nextval('empty_rows') < 0
         WHEN {layout.header and len(first) > 1} AND {is_header} THEN nextval('header_rows') < 0
         WHEN {is_total} THEN nextval('total_rows') < 0
         WHEN c{len(first) - 1} IS NULL THEN nextval('short_rows') > 0

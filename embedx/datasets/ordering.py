@@ -1,7 +1,7 @@
 """Read a column of numbers, dates or numbered labels as something to sort by."""
 
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 from embedx.datasets import sql
 from embedx.datasets.cells import tidy
@@ -75,6 +75,14 @@ def date_key(rows: Rows, column: str, dates: DateOrder | None) -> str:
         day, month = _readings(rows, "v")["day"], _readings(rows, "v")["month"]
         _refuse_ambiguity(rows, column, f"SELECT min(v) FROM {_values(rows, column)} WHERE {day} <> {month}")
     return _readings(rows, rows.raw(column))[fits[0]]
+
+
+def date_order(rows: Rows, column: str) -> DateOrder | None:
+    """Which comes first, if the column holds dates that read only one way."""
+    if _misfit(rows, column, "whole") is None or _misfit(rows, column, "iso") is None:
+        return None
+    fits = [name for name in get_args(DateOrder) if _misfit(rows, column, name) is None]
+    return fits[0] if len(fits) == 1 else None
 
 
 def sort_key(rows: Rows, column: str, dates: DateOrder | None) -> str:

@@ -58,6 +58,18 @@ def full_mark(values: Iterable[str]) -> float:
     return next((scale for scale in _SCALES if 0.7 * scale < top <= scale), max(top, 1))
 
 
+def _codes(values: list[str]) -> set[str]:
+    """Beside marks from 0 to 1, a value such as 9 or -99 more likely stands for "absent" than for the full mark."""
+    codes = {value for value in values if re.fullmatch(r"-?[789]+(\.0+)?", value)}
+    marks = {number[0] for number in map(_number, set(values) - codes) if number and number[1] is None} - {-1}
+    return codes if len(codes) <= 2 and marks and (min(marks), max(marks)) == (0, 1) else set()
+
+
+def judged_scale(values: list[str], chosen: Iterable[str] = ()) -> float:
+    """The full mark of a column, apart from codes and from values whose meaning was `chosen`."""
+    return full_mark(set(values) - _codes(values) - set(chosen))
+
+
 def column_scales(columns: dict[str, list[str]]) -> dict[str, float]:
     """What each of a gradebook's columns is out of; empty if one scale fits them all.
 
@@ -80,13 +92,14 @@ def read_outcomes(
         raise EmbedxError(f"An outcome cannot mean {quoted(odd[0])}. Choose {listing(list(MEANINGS), 'or')}.")
     if not 0 < pass_mark <= 1 or (out_of is not None and not out_of > 0):
         raise EmbedxError("The pass mark must be a share above 0 and at most 1, and the full mark must be above 0.")
-    scale = out_of or full_mark(value for value in values if value not in chosen)
+    scale = out_of or judged_scale(values, chosen)
+    codes = _codes(values) if scale == 1 else set()
     # Without a 0, a -1 is the wrong answer of a +1/-1 code. Beside one, it is Riiid's mark for a lecture.
     has_zero = any(number and number[0] == 0 for number in map(_number, values))
 
     def read(value: str) -> Outcome:
         meaning, number = chosen.get(value), _number(value)
-        if meaning is None and number is not None:
+        if meaning is None and number is not None and value not in codes:
             if number[0] == -1 and has_zero:
                 return Outcome("left out")
             score = min(max(number[0] / (number[1] or scale), 0), 1)

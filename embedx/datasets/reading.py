@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 
 from embedx.datasets import reshaping, sql
 from embedx.datasets.archives import is_zip, list_files, unzip
-from embedx.datasets.delimited import Needed, read_delimited
-from embedx.datasets.layout import TEXT_KINDS, Layout
+from embedx.datasets.delimited import read_delimited
+from embedx.datasets.layout import KEPT, TEXT_KINDS, Layout, Purpose
 from embedx.datasets.limits import check_columns, check_size
 from embedx.datasets.sniffing import guess_layout
 from embedx.datasets.streams import detect_encoding, text_blocks, whole_lines
@@ -32,15 +32,15 @@ def read_table(
     folder: Path,
     corrections: Corrections | None = None,
     progress: Progress = silent,
-    needed: Needed = None,
+    purpose: Purpose = KEPT,
 ) -> Table:
-    """Store files, folders or zips as one table in the empty `folder`. Long texts that are not `needed` may be lost."""
+    """Store files, folders or zips as one table in the empty `folder`."""
     given, scratch = _checked(corrections or {}), folder / "scratch"
     files = [file for i, path in enumerate(list_files(paths)) for file in unzip(path, scratch / f"zip{i}")]
     if len(files) == 1:
-        table = _read_file(files[0], folder, given, progress, needed)
+        table = _read_file(files[0], folder, given, progress, purpose)
     else:
-        table = _read_many(files, folder, given, progress)
+        table = _read_many(files, folder, given, progress, purpose._replace(only=False))
     shutil.rmtree(scratch, ignore_errors=True)
     if not table.rows:
         problem = "has column names but no rows" if table.columns not in ([], ["text"]) else "is empty"
@@ -65,19 +65,20 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() == ".gz" else path.name)
 
 
-def _read_many(files: list[Path], folder: Path, given: Corrections, progress: Progress) -> Table:
+def _read_many(files: list[Path], folder: Path, given: Corrections, progress: Progress, purpose: Purpose) -> Table:
     tables: list[Table] = []
     for i, file in enumerate(files):
         progress(Step("Reading the files", i / len(files)))
         (own := folder / "scratch" / str(i)).mkdir(parents=True)
-        tables.append(_read_file(file, own, given, silent))
+        tables.append(_read_file(file, own, given, silent, purpose))
     if any(table.layout.kind == "lines" for table in tables):  # among texts, a short one can look like a table
         lines = given | {"kind": "lines"}
         is_stray = [
             t.layout.kind != "lines" and plain_name(f).suffix == ".txt" for t, f in zip(tables, files, strict=True)
         ]
         tables = [
-            _read_file(f, t.folder, lines, silent) if s else t for t, f, s in zip(tables, files, is_stray, strict=True)
+            _read_file(f, t.folder, lines, silent, purpose) if s else t
+            for t, f, s in zip(tables, files, is_stray, strict=True)
         ]
     filled = [table for table in tables if table.rows]
     if not filled:
@@ -87,18 +88,18 @@ def _read_many(files: list[Path], folder: Path, given: Corrections, progress: Pr
     return replace(stacked, notes=stacked.notes + [f"These files are empty: {listing(empty)}."] * bool(empty))
 
 
-def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress, needed: Needed = None) -> Table:
+def _read_file(path: Path, folder: Path, given: Corrections, progress: Progress, purpose: Purpose) -> Table:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
         table = _read_parquet(path, folder, given, progress)
     elif is_zip(path) or magic == b"\xd0\xcf\x11\xe0":
-        table = _read_workbook(path, folder, given, progress)
+        table = _read_workbook(path, folder, given, progress, purpose)
     else:
         encoding = given.get("encoding") or detect_encoding(path, progress)
         blocks = text_blocks(path, encoding, progress)
         table = _read_text(
-            blocks, path, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress, needed
+            blocks, path, plain_name(path).suffix.lower(), folder, given | {"encoding": encoding}, progress, purpose
         )
     reshape = reshaping.melt_gradebook if table.layout.gradebook else _SPLITTERS.get(table.layout.kind)
     if reshape and table.rows:
@@ -114,12 +115,12 @@ def _read_text(
     folder: Path,
     given: Corrections,
     progress: Progress,
-    needed: Needed = None,
+    purpose: Purpose,
 ) -> Table:
     start = next(blocks, "")
-    layout = guess_layout(start, suffix, given)
+    layout = guess_layout(start, suffix, given, purpose.titles)
     if layout.kind == "table":
-        return read_delimited(start, blocks, path, folder, layout, progress, needed)
+        return read_delimited(start, blocks, path, folder, layout, progress, purpose)
     return _read_lines(chain([start], blocks), path.name, folder, layout)
 
 
@@ -134,10 +135,10 @@ def _read_lines(blocks: Iterable[str], source: str, folder: Path, layout: Layout
     return Table(folder, source, {"text": "c0"}, rows, layout, {"empty": blank} if blank else {}, [])
 
 
-def _read_workbook(path: Path, folder: Path, given: Corrections, progress: Progress) -> Table:
+def _read_workbook(path: Path, folder: Path, given: Corrections, progress: Progress, purpose: Purpose) -> Table:
     progress(Step("Opening the workbook"))
     sheet, sheets, blocks = read_sheet(path, given.get("sheet"))
-    table = _read_text(blocks, path, ".csv", folder, given | {"separator": ",", "sheet": sheet}, progress)
+    table = _read_text(blocks, path, ".csv", folder, given | {"separator": ",", "sheet": sheet}, progress, purpose)
     others = [name for name in sheets if name != sheet]
     notes = [f"The sheet {quoted(sheet)} was read, and not {listing(others, 'or')}."] if others else []
     layout = replace(table.layout, kind="workbook") if table.layout.kind == "table" else table.layout

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from embedx.datasets.filters import Filter
-from embedx.datasets.names import hinted, name_words, names_people
+from embedx.datasets.names import BARE_NAMES, hinted, name_words, names_people
 from embedx.datasets.outcomes import is_mark
 from embedx.datasets.table import Table
 
@@ -91,6 +91,9 @@ def _group_and_item(profiles: list[Profile], has_text: bool) -> tuple[str | None
     people = hinted([p.name for p in profiles], "private")
     if not items and groups[1:] and groups[0] not in people and groups[1] in people:
         return groups[1], groups[0]  # assignments and students, and no other item
+    if items and not groups:  # beside exercises, a bare "name" is a student's
+        size = next(p.distinct for p in profiles if p.name == items[0])
+        groups = [p.name for p in profiles if name_words(p.name) in BARE_NAMES and p.repeats and p.distinct != size]
     if has_text and not (groups and items):
         return None, None
     # Without a telling name: rows of a group sit together, and items are the most varied column that repeats.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from embedx.datasets import sql
 from embedx.datasets.cells import digest, tidy
+from embedx.datasets.layout import folded
 from embedx.datasets.table import Table
 from embedx.errors import EmbedxError, listing, quoted
 from embedx.files import unique_name
@@ -11,7 +12,7 @@ from embedx.files import unique_name
 
 def column_named(name: str, columns: list[str], source: str) -> str:
     """The column that the user means, forgiving case and stray spaces."""
-    alike = [column for column in columns if column.casefold() == " ".join(name.split()).casefold()]
+    alike = [column for column in columns if folded(column) == folded(name)]
     if name in columns or len(alike) == 1:
         return name if name in columns else alike[0]
     raise EmbedxError(f"{quoted(source)} has no column {quoted(name)}. Its columns are {listing(columns, most=30)}.")

@@ -8,14 +8,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from embedx.datasets.layout import NO_SEPARATOR, Layout
-from embedx.datasets.names import hinted
+from embedx.datasets.layout import NO_SEPARATOR, Layout, folded
+from embedx.datasets.names import hinted, name_words
 from embedx.datasets.outcomes import mark_columns
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
 _CANDIDATES = "\t;,|"
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/ T-]*(e[-+]?\d+)?")
 _SAMPLE_ROWS = 300
+_POSTS = {"title", "body", "text", "question"}
 
 csv.field_size_limit(1 << 30)
 
@@ -26,11 +27,25 @@ def sample_rows(start: str, separator: str, quotes: bool = True) -> list[list[st
     return list(islice(rows, _SAMPLE_ROWS))
 
 
-def guess_layout(start: str, suffix: str, given: dict[str, Any]) -> Layout:
-    """The `given` fields stand, and the others are guessed to suit them.
+def guess_layout(start: str, suffix: str, given: dict[str, Any], named: set[str]) -> Layout:
+    """The `given` fields stand, and the others are guessed to suit them and the folded titles that the user `named`."""
+    guess = _guess(start, suffix, given)
+    if not named or guess.kind in ("jsonl", "labels"):
+        return guess
 
-    A suffix such as .csv promises a table; other files must clearly be one.
-    """
+    def found(layout: Layout) -> set[str]:
+        rows = sample_rows(start, layout.separator, layout.quotes)[layout.title_rows :]
+        return named & set(map(folded, rows[0])) if rows and layout.kind == "table" and layout.header else set()
+
+    if found(guess) != named:
+        plain = [Layout("table", separator=own, quotes=_uses_quotes(start, own)) for own in NO_SEPARATOR + _CANDIDATES]
+        guess = max([guess, *(replace(own, **given) for own in plain)], key=lambda own: len(found(own)))
+    reshaped = bool(named & {"exercise", "result"} - found(guess))  # the columns that a gradebook gets
+    return replace(guess, gradebook=given.get("gradebook", guess.gradebook and reshaped))
+
+
+def _guess(start: str, suffix: str, given: dict[str, Any]) -> Layout:
+    """A suffix such as .csv promises a table; other files must clearly be one."""
     kind, promised = (
         given.get("kind"),
         suffix in _TABLE_SUFFIXES or bool({"separator", "header", "title_rows"} & set(given)),
@@ -41,6 +56,8 @@ def guess_layout(start: str, suffix: str, given: dict[str, Any]) -> Layout:
     others = [separator for separator in "\t;," if separator in candidates and separator != baskets]
     is_even = any(_is_even(start, separator) for separator in others)  # then the ragged part is a column of tags
     if kind == "baskets" or (not kind and not is_even and _basket_score(start, baskets) > 0.5):
+        if not kind and folded(start.partition("\n")[0]) in ("tags", "labels", "keywords"):  # a column's title
+            return replace(Layout("table"), **given)
         separator, top = baskets if baskets in start else " ", int(start.startswith("sep="))
         return replace(Layout("baskets", separator=separator, title_rows=top, header=False), **given)
     fits = [
@@ -93,9 +110,12 @@ def _is_gradebook(rows: list[list[str]]) -> bool:
     titles, marks = [title.strip() for title in rows[0]], mark_columns(rows[0], body)
     others = [title for i, title in enumerate(titles) if i not in marks and title]
     has_person = not titles[0] or bool(hinted(others, "person"))
-    unnumbered = [title for title in titles if not re.search(r"\d", title)]
+    unnumbered = [title for title in titles if not re.search(r"(?i)\d|task", title)]  # "Writing task" holds marks
     is_long = bool(hinted(unnumbered, "item")) or (len({row[0] for row in body}) < 0.6 * len(body))
-    return has_person and not is_long and len(marks) >= max(3, len(others))
+    students = [titles.index(title) for title in hinted(titles, "student")]
+    is_long |= bool(students) and all(len({tuple(row[i : i + 1]) for row in body}) < 0.6 * len(body) for i in students)
+    of_posts = hinted(others, "tags") or any(name_words(title) & _POSTS for title in others)
+    return has_person and not (is_long or of_posts) and len(marks) >= max(3, len(others))
 
 
 def _uses_quotes(start: str, separator: str) -> bool:
@@ -119,7 +139,9 @@ def _fit(start: str, separator: str, promised: bool) -> tuple[float, int, int] |
     if width < 2:
         return None
     usual = sorted(map(_filled, used))[len(used) // 2]
-    top = next((i for i, row in enumerate(rows) if len(row) >= width and _filled(row) > max(usual, 2) / 2), None)
+    indexed = width == 2 and len(rows[0]) == 2 and not rows[0][0] and _filled(rows[0])  # as pandas writes one column
+    full = (i for i, row in enumerate(rows) if len(row) >= width and _filled(row) > max(usual, 2) / 2)
+    top = 0 if indexed else next(full, None)
     if top is None:
         return None
     body = [row for row in rows[top:] if _filled(row)]

@@ -17,20 +17,24 @@ NOUNS = {"words": "word", "none": "value"}  # and otherwise "tag"
 
 
 def guess_separator(cells: list[str], column: str) -> str:
-    """Spaces separate only in a column named like tags; elsewhere `linear algebra` is one value."""
-    for name, (first, last) in {"list": ("[", "]"), "angle": ("<", ">")}.items():
-        if cells and all(cell.startswith(first) and cell.endswith(last) for cell in cells):
+    """`linear algebra` is one value, unless the column is named like tags, or its words recombine or are hyphenated."""
+    for name, (first, last) in {"list": ("[{", "]}"), "angle": ("<", ">")}.items():
+        if cells and all(cell[:1] in first and cell[-1:] in last for cell in filter(None, cells)):
             return name
     if sum(cell.count(" ") for cell in cells) > 7 * len(cells) and not hinted([column], "tags"):
         return "words"
     marked = {
         name: sum(mark in cell for cell in cells) for name, mark in {"bar": "|", "semicolon": ";", "comma": ","}.items()
     }
-    if max(marked.values()) > 0.02 * len(cells):
-        return max(marked, key=lambda name: marked[name])
     words = [word for cell in set(cells) for word in cell.split()]
     recombined = len(set(words)) <= len(set(cells)) < len(words)
-    return "space" if name_words(column) & {"tags", "labels"} or recombined else "none"
+    slugs = (
+        len(words) > len(set(cells)) and sum("-" in word[1:-1] and word.islower() for word in words) > len(words) / 10
+    )
+    named = bool(name_words(column) & {"tags", "labels"})
+    if max(marked.values()) > (0 if named and not (recombined or slugs) else 0.02 * len(cells)):
+        return max(marked, key=lambda name: marked[name])
+    return "space" if named or recombined or slugs else "none"
 
 
 def suggest_separator(rows: Rows, column: str) -> str:

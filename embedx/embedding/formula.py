@@ -70,4 +70,5 @@ def parse(query: str, is_item: Callable[[str], bool]) -> Terms:
     every = [-1, *signs, len(query)]
     guesses = [tuple(map(term, own, own[1:])) for own in (cuts, every)]
     usable = (terms for terms in guesses if all(item for _, item in terms))
-    return read(-1) or max(usable, key=lambda terms: sum(is_item(item) for _, item in terms), default=guesses[0])
+    whole = read(-1) or (read(0) if signs[:1] == [0] else None)  # it may start with a sign
+    return whole or max(usable, key=lambda terms: sum(is_item(item) for _, item in terms), default=guesses[0])

@@ -10,8 +10,8 @@ from embedx.corpus.marks import outcome_values
 from embedx.corpus.recipes import Marking
 from embedx.corpus.tagging import split_cells
 from embedx.datasets import sql
-from embedx.datasets.ordering import sort_key
-from embedx.datasets.outcomes import full_mark, read_outcomes
+from embedx.datasets.ordering import date_order, sort_key
+from embedx.datasets.outcomes import judged_scale, read_outcomes
 from embedx.datasets.rows import Rows
 from embedx.datasets.tags import suggest_separator
 from embedx.errors import EmbedxError, UnknownOutcomesError, listing, quoted
@@ -34,7 +34,7 @@ class Answers(NamedTuple):
     repeats: np.ndarray  # for a row that only writes an attempt again, that attempt's turn; otherwise -1
     moments: np.ndarray  # equal for the answers that a student gave at once
     scores: np.ndarray
-    reading: State  # how marks and tags were read, so that a later file is read the same way
+    reading: State  # how marks, dates and tags were read, so that a later file is read the same way
 
 
 def read_answers(task: "SuccessTask", rows: Rows, reading: State | None) -> Answers:
@@ -47,7 +47,9 @@ def read_answers(task: "SuccessTask", rows: Rows, reading: State | None) -> Answ
     texts["value"] = _on_known_scales(
         texts["value"], texts["item"], reading["scales"] if rows.table.layout.gradebook else {}
     )
-    source = rows.query(**texts, given=sort_key(rows, task.order, task.dates) if task.order else "0")
+    source = rows.query(
+        **texts, given=sort_key(rows, task.order, task.dates or reading["dates"]) if task.order else "0"
+    )
     table = rows.database.sql(_in_turn(source)).to_arrow_table()
     encoded = {name: table[name].combine_chunks().dictionary_encode() for name in texts}
     codes = {name: arrays.to_numpy(own.indices) for name, own in encoded.items()}
@@ -77,9 +79,8 @@ def _in_turn(source: str) -> str:
     """A row without a moment follows the student's row before it.
 
     Some files write one attempt on several rows, say one for each skill, and the first would give the others away.
-    So a row that repeats the one before in exercise and moment is the same attempt, if it has other tags or if the
-    student's moments vary at all. If they do, other answers of one moment were given at once, and `since` is the
-    first one's turn.
+    So a row that repeats the one before in exercise and moment but has other tags is the same attempt.
+    If the student's moments vary at all, the answers of one moment were given at once, and `since` is the first's turn.
     """
     by_student = "PARTITION BY student"
     return f"""
@@ -88,7 +89,7 @@ def _in_turn(source: str) -> str:
         ordered AS (SELECT *, row_number() OVER (ORDER BY student, moment NULLS FIRST, place) AS turn,
             min(moment) OVER ({by_student}) < max(moment) OVER ({by_student}) AS varies FROM timed),
         marked AS (SELECT *, lag((student, item, moment)) OVER turns IS NOT DISTINCT FROM (student, item, moment)
-            AND (varies OR lag(tags) OVER turns <> tags) AS again,
+            AND lag(tags) OVER turns <> tags AS again,
             varies AND lag(student) OVER turns = student AND lag(given) OVER turns = given AS at_once
             FROM ordered WINDOW turns AS (ORDER BY turn))
         SELECT student, item, value, tags, turn, max(if(again, 0, turn)) OVER turns AS attempt,
@@ -104,8 +105,9 @@ def _reading(task: "SuccessTask", rows: Rows) -> State:
             rows.database.execute(f"SELECT item, coalesce(max(scale), '') FROM {slashed} GROUP BY item").fetchall()
         )
     return {
+        "dates": task.dates or (date_order(rows, task.order) if task.order else None),
         "values": values[:1000],
-        "out of": marking.out_of or full_mark(value for value in values if value not in dict(marking.meanings)),
+        "out of": marking.out_of or judged_scale(values, dict(marking.meanings)),
         "scales": list(scales.items()),
         "separator": suggest_separator(rows, task.tags) if task.tags else "none",
     }
@@ -128,7 +130,7 @@ def _scores(marking: Marking, values: list[str], reading: State) -> tuple[np.nda
     read = read_outcomes([*values, *reading["values"]], dict(marking.meanings), marking.pass_mark, reading["out of"])
     if unknown := [value for value in values if read[value].meaning is None]:
         raise UnknownOutcomesError(
-            f"It is not clear whether {listing(unknown, most=5)} in {quoted(marking.column)} means right or wrong. "
-            "Say which."
+            f"It is not clear whether {listing(unknown, most=5)} in {quoted(marking.column)} means right, wrong or "
+            "unanswered. Say which."
         )
     return np.array([read[v].score for v in values], float), np.array([read[v].meaning == "left out" for v in values])

@@ -14,6 +14,7 @@ from embedx import arrays
 from embedx.corpus.arguments import Choices, names
 from embedx.corpus.recipes import Marking, frozen
 from embedx.datasets import filters
+from embedx.datasets.layout import Purpose
 from embedx.datasets.rows import Rows
 from embedx.datasets.table import ROWS_FILE
 from embedx.errors import EmbedxError, counted, quoted
@@ -60,6 +61,11 @@ class Predictor:
     task: Task
     state: State
     scores: State  # empty if there was nothing to score on
+
+    @property
+    def purpose(self) -> Purpose:
+        """With which to read a file for `apply`."""
+        return Purpose(self.task.inputs, every_row=True)
 
     def apply(self, rows: Rows, progress: Progress = silent) -> pa.Table:
         """Every row of the table, as typed and in order, with the predictions added."""
@@ -115,7 +121,7 @@ def _training_data(task: Task, rows: Rows, progress: Progress) -> tuple[Any, lis
             f"It takes at least {FEWEST_UNITS} different {task.unit}s with answers, and there are {units}. Add more."
         )
     notes = [f"It learned from a sample of {counted(len(answered), 'row')}."] * sampled
-    return data, notes + [f"{counted(int((~answered).sum()), 'row')} without an answer taught it nothing."] * (
+    return data, notes + [f"{counted(int((~answered).sum()), 'row')} without a separate answer taught it nothing."] * (
         not answered.all()
     )
 

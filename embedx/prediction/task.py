@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 import pyarrow as pa
 
+from embedx.datasets.layout import folded
 from embedx.datasets.rows import Rows
 from embedx.embedding.model import Model
 from embedx.prediction.learners import State
@@ -84,7 +85,7 @@ def text_cell(rows: Rows, column: str) -> str:
 
 
 def has_column(rows: Rows, column: str) -> bool:
-    return " ".join(column.split()).casefold() in map(str.casefold, rows.columns)
+    return folded(column) in map(folded, rows.columns)
 
 
 def numbered(keys: list[Any]) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 from scipy import sparse
 
 from embedx import arrays
@@ -24,7 +25,15 @@ from embedx.prediction.learners import State
 BUCKETS = 1 << 22
 _LETTERS = Ngrams(3, 5, BUCKETS)
 _STEM = 5
+_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*")
 _BORROWED_WORDS = 50_000
+
+
+class _Characters(Lexicon):
+    """Chinese and Japanese have no spaces, so characters serve as words, and pairs of them catch most real ones."""
+
+    def split(self, chunk: str) -> list[str]:
+        return super().split(_CHARACTER.sub(r" \g<0> ", chunk) if not chunk.isascii() else chunk)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +46,7 @@ class Texts:
 
     @staticmethod
     def read(*columns: pa.Array) -> "list[Texts]":
-        lexicon = Lexicon(Cleaning())
+        lexicon = _Characters(Cleaning())
         encoded = list(lexicon.encode([cut(column, lexicon.cleaning) for column in columns]))
         words = lexicon.words.to_pylist()
         return [Texts(words, ids, arrays.offsets_of(lengths)) for ids, lengths in encoded]

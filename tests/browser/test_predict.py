@@ -22,8 +22,9 @@ def test_tags_are_suggested_explained_and_applied(visitor, add, write):
 
 def test_pairs_and_students(visitor, add):
     add(pair_rows(), "pairs.csv")
-    add(answer_rows(), "answers.csv")
+    add(answer_rows() + "pupil0-1,e1,k0,41,99\n", "answers.csv")
     visitor.open("predict")
+    visitor.choose("99", "unanswered")
     visitor.click("Train and score")
     visitor.sees("One-hot IDs")
     visitor.click("One student", "tab")

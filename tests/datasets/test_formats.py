@@ -92,8 +92,21 @@ def test_a_gradebook_becomes_results(add):
     assert add(GRADEBOOK, gradebook=False).table.rows == 3
 
 
-def test_a_log_of_answers_is_no_gradebook(add):
-    assert not add("user_id,item_id,timestamp,correct,skill_id\n1,5,0,1,3\n2,6,0,0,3\n").table.layout.gradebook
+@pytest.mark.parametrize(
+    "content",
+    [
+        "user_id,item_id,timestamp,correct,skill_id\n1,5,0,1,3\n2,6,0,0,3\n",
+        "row,student,step,correct,hints,attempts\n0,a,x,1,0,1\n1,a,y,1,1,2\n",
+        "Id,Score,Answers,Comments,Title,Tags\n1,0,0,0,How?,a b\n2,1,1,1,Why?,c\n",
+    ],
+)
+def test_logs_and_posts_are_no_gradebooks(add, content):
+    assert not add(content).table.layout.gradebook
+
+
+@pytest.mark.parametrize("content", [",tags\n0,a|b\n1,b|c|a\n2,\n", 'tags\na|b\nb|c|a\n""\nc|a|b|d\nb\n\n'])
+def test_a_lone_column_of_tags_keeps_its_title_and_its_empty_cells(add, content):
+    assert cells(add(content))["tags"][:3] == ["a|b", "b|c|a", ""]
 
 
 def test_several_files_a_folder_and_a_zip_agree(add, write, workspace, tmp_path):

@@ -140,3 +140,9 @@ def test_the_shown_calls_match_the_model(write, workspace, monkeypatch, content,
         set(made["model"].wv.index_to_key) == set(model.vocabulary.keys)
         and made["model"].vector_size == model.dimension
     )
+
+
+def test_a_formula_may_start_with_a_sign():
+    model = random_model(["a", "b", "c", "-ing"])
+    assert model.neighbors("-a + b") == model.neighbors("b - a")
+    assert list(model.terms("-ing + b")) == [(1, "-ing"), (1, "b")]

@@ -121,3 +121,20 @@ def test_marks_that_begin_alike_are_told_apart(seed):
     places = random.permutation(200)[:60]
     expected = [((marks == mark) & (places < place)).any() for mark, place in zip(marks, places, strict=True)]
     assert _repeated(marks, places).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "column, cells, expected",
+    [
+        (
+            "topic",
+            ["food-safety eggs", "oven", "bread sour-dough"],
+            {"food-safety", "eggs", "oven", "bread", "sour-dough"},
+        ),
+        ("topic", ["linear algebra", "long division"], {"linear algebra", "long division"}),
+        ("tags", ["linear algebra"] * 99 + ["linear algebra;sets"], {"linear algebra", "sets"}),
+        ("tags", ['"{a,b}"', "{}", '"{""c, d"",a}"'], {"a", "b", "c, d"}),
+    ],
+)
+def test_the_separator_is_guessed(write, column, cells, expected):
+    assert set(embedx.tags(write("\n".join([column, *cells])), column)["counts"]) == expected

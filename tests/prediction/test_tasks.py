@@ -1,4 +1,5 @@
 import io
+import zlib
 from collections import Counter
 
 import numpy as np
@@ -55,7 +56,7 @@ def test_no_outcome_reaches_its_own_or_an_earlier_prediction(write):
     embedx.predict("success", train=write(answer_rows()), test=write(answer_rows(5, 1)), name="kept", **SUCCESS)
     rows = frame(answer_rows(20, 1))
     before, times = applied(write, rows).probability, rows.time.astype(int)
-    for cut, later in ((0, "1"), (15, "0"), (15, ""), (39, "0.4"), (30, "7")):
+    for cut, later in ((0, "1"), (15, "0"), (15, ""), (39, "0.4"), (30, "6")):
         after = applied(write, rows.assign(correct=rows.correct.where(times < cut, later))).probability
         assert (after == before)[times <= cut].all() and (cut == 39 or (after != before)[times > cut].mean() > 0.5)
     assert (applied(write, rows[times < 20]).probability == before[times < 20].to_numpy()).all()
@@ -184,6 +185,50 @@ def test_the_command_keeps_rows_as_typed_and_needs_no_answers(write, tmp_path):
     assert [lines[i].rpartition(",")[2].split()[0] for i in (0, 1, 3)] == ["predicted_tags", "t0", "t7"]
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        'title\naaa1 aaa2\n""\nbbb1 bbb2\n\n',
+        "title,n\naaa1 aaa2,x\n,\nbbb1 bbb2,y\n",
+        ",title\n0,aaa1 aaa2\n1,\n2,bbb1 bbb2\n",
+        "title\naaa1; aaa2\nany1; any2\nbbb1; bbb2\n",
+        "title,2019,2020\naaa1 aaa2,0,0\n,1,1\nbbb1 bbb2,2,2\n",
+        "Id,Score,Answers,Views,title\n1,0,0,0,aaa1 aaa2\n2,1,1,1,\n3,2,2,2,bbb1 bbb2\n",
+    ],
+)
+def test_predictions_line_up_with_the_test_file(write, test):
+    table = embedx.predict("tags", train=write(question_rows(100)), test=write(test), threads=1, **TAGS)[0]
+    assert len(table) == 3 and [cell.split()[0] for cell in table["predicted_tags"].to_pylist()[::2]] == ["t0", "t1"]
+
+
+def test_text_without_spaces_is_read_by_its_characters(write):
+    def in_han(rows):
+        table = frame(rows)
+        titles = ("".join(chr(0x4E00 + zlib.crc32(w.encode()) % 9000) for w in own.split()) for own in table.title)
+        return write(table.assign(title=list(titles)).to_csv(index=False))
+
+    scores = embedx.predict("tags", train=in_han(question_rows()), test=in_han(question_rows(seed=1)), **TAGS)[1]
+    assert scores["methods"]["embedx, with the embedding"]["Precision at 1"] > 0.9
+
+
+def test_the_training_file_settles_the_order_of_day_and_month(write):
+    rows = frame(answer_rows(20)).assign(
+        time=lambda own: [f"{t // 20 + 1}/{t % 20 + 1}/2026" for t in map(int, own.time)]
+    )
+    test = "student,exercise,skill,time,correct\nnew,e1,k0,{},1\nnew,e2,k0,{},1\n"
+    embedx.predict(
+        "success",
+        train=write(rows.to_csv(index=False)),
+        test=write(test.format(*rows.time[:2])),
+        name="kept",
+        **SUCCESS,
+    )
+    short, iso = (
+        applied(write, frame(test.format(*days))) for days in (("2/1/2026", "1/2/2026"), ("2026-02-01", "2026-01-02"))
+    )
+    assert short.probability.equals(iso.probability)
+
+
 def test_alike_rows_without_labels(write):
     rows = frame(pair_rows(300)).question1.tolist()
     table = embedx.predict(
@@ -204,6 +249,7 @@ def test_alike_rows_without_labels(write):
         ("tags", "title,tags\n" + "".join(f"w{i},x\n" for i in range(9)), TAGS, "two different tags"),
         ("pairs", pair_rows(20) + "a,b,maybe\n", PAIRS, "holds “maybe”"),
         ("success", answer_rows(6) + "s,e1,k0,1,late\n", SUCCESS, "“late”"),
+        ("success", answer_rows(6) + "s,e1,k0,1,9\n", SUCCESS, "“9”"),
     ],
 )
 def test_bad_input_is_explained(write, task, rows, columns, message):

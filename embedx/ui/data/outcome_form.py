@@ -6,7 +6,7 @@ import streamlit as st
 
 from embedx.corpus.marks import outcome_values
 from embedx.corpus.recipes import Marking, Recipe
-from embedx.datasets.outcomes import MEANINGS, full_mark, read_outcomes
+from embedx.datasets.outcomes import MEANINGS, is_mark, judged_scale, read_outcomes
 from embedx.errors import counted
 from embedx.ui.data.form import Form, index_of
 from embedx.ui.text import plain
@@ -14,15 +14,20 @@ from embedx.ui.text import plain
 _SHOWN, _MOST_SHOWN, _ACROSS = 8, 40, 4
 
 
-def ask_marking(form: Form, column: str) -> Marking:
+def ask_marking(form: Form, column: str, always: bool = True) -> Marking:
+    """Unless `always`, it asks only if some value is unclear."""
     last = form.earlier("marking")
     marking = last if last and last.column == column else Marking(column)
     values = form.look(f"outcomes {column}", Recipe(), lambda rows: outcome_values(rows, column))
+    known = read_outcomes(values, dict(marking.meanings), marking.pass_mark, marking.out_of)
+    if not always and all(outcome.meaning for outcome in known.values()):
+        return marking
     with st.container(border=True):
         st.markdown("**Check what each outcome means**")
         read = read_outcomes(values, {}, marking.pass_mark, marking.out_of)
-        if any(outcome.score not in (None, 0, 1) for outcome in read.values()) or marking.out_of:
-            marking = _ask_scale(form, marking, full_mark(values))
+        coded = any(outcome.meaning is None and is_mark(value) for value, outcome in read.items())
+        if coded or marking.out_of or any(outcome.score not in (None, 0, 1) for outcome in read.values()):
+            marking = _ask_scale(form, marking, judged_scale(values))
             read = read_outcomes(values, {}, marking.pass_mark, marking.out_of)
         doubtful = [value for value in values if read[value].score is None][:_MOST_SHOWN]
         shown, meanings = list(dict.fromkeys(values[:_SHOWN] + doubtful)), dict(marking.meanings)

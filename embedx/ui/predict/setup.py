@@ -11,6 +11,8 @@ from embedx.datasets.names import hinted, name_words
 from embedx.datasets.roles import Roles, suggest_roles
 from embedx.datasets.tags import SEPARATORS
 from embedx.ui import state
+from embedx.ui.data.form import Form
+from embedx.ui.data.outcome_form import ask_marking
 from embedx.ui.progress import follow
 from embedx.ui.widgets import show_table
 from embedx.workspace.datasets import Dataset
@@ -26,7 +28,8 @@ def guesses(id: str, join: object, _dataset: Dataset) -> tuple[list[str], Roles]
 
 
 def likely_task(columns: list[str], roles: Roles) -> str:
-    return "success" if roles.item and roles.outcome else "tags" if roles.tags or not roles.text else "pairs"
+    of_answers = roles.item and (roles.outcome or hinted([roles.group or ""], "student"))
+    return "success" if of_answers else "tags" if roles.tags or not roles.text else "pairs"
 
 
 def _chooser(dataset: Dataset, columns: list[str], kind: str) -> Callable[..., Any]:
@@ -78,7 +81,8 @@ def ask_columns(dataset: Dataset, kind: str, columns: list[str], roles: Roles) -
     if not all(asked.values()):
         return None
     outcome = asked.pop("outcome")
-    marks = asdict(marking if marking.column == outcome else Marking(outcome))
+    marking = marking if marking.column == outcome else Marking(outcome)
+    marks = asdict(ask_marking(Form(dataset), outcome, always=False) if outcome in dataset.table.columns else marking)
     return asked | {"marking": marks, "tags": tags, "order": order, "dates": dataset.selection.dates}
 
 

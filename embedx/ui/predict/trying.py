@@ -132,7 +132,7 @@ def apply_tab(predictor: Predictor) -> None:
     if st.session_state.get("applied", [None])[0] != upload.file_id:
         with state.workspace().staging() as folder, progress_bar() as progress, st.spinner("Predicting"):
             (folder / "table").mkdir()
-            table = read_table(saved([upload], folder), folder / "table", {}, progress)
+            table = read_table(saved([upload], folder), folder / "table", {}, progress, predictor.purpose)
             with select(table) as rows:
                 st.session_state["applied"] = upload.file_id, predictor.apply(rows, progress), table.report()
     _, result, notes = st.session_state["applied"]
