@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from embedx.datasets.names import hinted, name_words, names_people
+from embedx.datasets.names import BARE_NAMES, hinted, name_words, names_people
 from embedx.embedding.model import Model
 from embedx.embedding.vocabulary import RARE
 
@@ -16,8 +16,10 @@ def quotes_rows(model: Model) -> bool:
     item = recipe.get("item") or model.origin.get("item column") or ""
     texts = [column for column in recipe.get("columns", ()) if not name_words(column) & _PROSE]
     columns = [item, recipe.get("column") or "", recipe.get("tags") or "", *texts, *model.vocabulary.details]
-    # A bare "name" is usually a product's, but not when the things that group it are exercises.
-    turned = bool(name_words(item) & {"name", "nom"} and hinted([recipe.get("group") or ""], "item"))
+    # A bare "name" is a product's or an exercise's only if what groups it is known to be baskets or people.
+    group = [recipe.get("group") or ""]
+    turned = name_words(item) in BARE_NAMES and any(group) and not hinted(group, "group")
+    turned |= bool(name_words(item) & {"name", "nom"} and hinted(group, "item"))
     return model.of_documents or turned or any(map(names_people, columns))
 
 

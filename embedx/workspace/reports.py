@@ -46,7 +46,7 @@ def build_report(
             ),
             "Columns used": ", ".join(_columns(recipe)),
         } | {f"Left out: {why}": f"{number:,} rows" for why, number in corpus.left_out.items()}
-        tags = _tags(dataset, recipe, len(corpus.tokens) <= _MOST_WORDS and named, progress)
+        tags = _tags(dataset, recipe, list(model.details), len(corpus.tokens) <= _MOST_WORDS and named, progress)
         rows = dataset.table.head(_ROWS) if with_rows else None
     return Report(
         findings.entry.name,
@@ -66,11 +66,16 @@ def _columns(recipe: Recipe) -> list[str]:
     return [*getattr(recipe, "columns", ()), *filter(None, single)]
 
 
-def _tags(dataset: Dataset, recipe: Recipe, words_too: bool, progress: Progress) -> Tags | None:
-    """Of the column of tags, or else of categories, or else the words of the text."""
+def _tags(dataset: Dataset, recipe: Recipe, details: list[str], words_too: bool, progress: Progress) -> Tags | None:
+    """Of the column of tags, or else of categories, or else the words of the text.
+
+    Only the items' details count as categories: any other column, such as "subject", might name people.
+    """
     with dataset.rows(recipe) as rows:
         own = [recipe.column] if isinstance(recipe, TagSets) else list(filter(None, [getattr(recipe, "tags", None)]))
-        columns = own + hinted(rows.columns, "tags") + hinted(rows.columns, "part") + hinted(rows.columns, "level")
+        others = [name for name in rows.columns if name != getattr(recipe, "group", None)]
+        described = [name for name in others if name in details]
+        columns = own + hinted(others, "tags") + hinted(described, "part") + hinted(described, "level")
         text = list(recipe.columns) if isinstance(recipe, Text) and words_too else []
         column = next((name for name in columns + text if not names_people(name)), None)
         if column is None:

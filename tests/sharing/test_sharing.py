@@ -53,6 +53,7 @@ def test_a_report_names_no_student_unless_asked(write, tmp_path):
     [
         (NOTES, {"text": "comment", "documents": True}, "secret remark"),
         (answer_rows(), {"item": "student", "group": "exercise"}, "pupil0"),
+        (answer_rows().replace("student,exercise", "Name,Sheet"), {"item": "Name", "group": "Sheet"}, "pupil0"),
     ],
 )
 def test_texts_and_people_stay_out_of_reports_and_view_only_mode(write, tmp_path, rows, options, secret):
@@ -64,12 +65,22 @@ def test_texts_and_people_stay_out_of_reports_and_view_only_mode(write, tmp_path
         embedx.serve(view_only=["m"])
 
 
-@pytest.mark.parametrize("title", ["studentid", "USERID", "Pupils", "First Name", "respondent", "children"])
+@pytest.mark.parametrize(
+    "title", ["studentid", "USERID", "Pupils", "First Name", "respondent", "children", "Aluno", "Имя ученика", "学生ID"]
+)
 def test_columns_of_people_are_known_by_their_titles(write, title):
     rows = answer_rows().replace("student", title, 1)
     assert quotes_rows(embedx.train(write(rows), "people", item=title, group="exercise"))
     assert quotes_rows(embedx.import_vectors(write(f"{title},d1,d2\nann,0.1,0.2\nbob,0.3,0.1\n"), "imported"))
     assert not quotes_rows(embedx.train(write(rows), "exercises", item="exercise", group=title))
+
+
+def test_a_report_charts_no_column_that_belongs_to_the_rows(write, tmp_path):
+    embedx.train(
+        write(answer_rows().replace("student,exercise,skill", "subject,item,k")), "m", item="item", group="subject"
+    )
+    embedx.report("m", tmp_path / "r.html", refit=False)
+    assert "pupil0" not in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_rare_word_stays_out_of_a_report(write, tmp_path):
