@@ -30,13 +30,15 @@ def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def spread(points: np.ndarray, room: tuple[float, float] = (0.16, 0.05), most: int = 60) -> list[int]:
-    """Points to label: the earliest that leave each other this share of the chart's width and height."""
+def spread(
+    points: np.ndarray, room: tuple[float, float] = (0.16, 0.05), most: int = 60, in_each: bool = False
+) -> list[int]:
+    """Points to label: the earliest that are this share of the chart's width or height apart; `in_each`, of both."""
     scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9) / room
     free, chosen = np.ones(len(points), bool), list[int]()
     while free.any() and len(chosen) < most:
         chosen.append(int(free.argmax()))
-        free &= np.abs(scaled - scaled[chosen[-1]]).max(axis=1) > 1
+        free &= (np.min if in_each else np.max)(np.abs(scaled - scaled[chosen[-1]]), axis=1) > 1
     return chosen
 
 

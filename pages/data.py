@@ -7,7 +7,7 @@ import streamlit as st
 
 from embedx.corpus.recipes import Text
 from embedx.datasets.reading import Corrections
-from embedx.errors import AmbiguousDatesError, NoSpacesError
+from embedx.errors import AmbiguousDatesError, EmbedxError, NoSpacesError
 from embedx.progress import Progress
 from embedx.training.presets import choose_settings
 from embedx.training.train import kept_vocabulary
@@ -96,10 +96,19 @@ with st.container(horizontal=True):
 
 def rerun_on(paths: list[Path], corrections: Corrections, progress: Progress) -> None:
     assert recipe is not None
-    newer = Dataset.add(workspace, paths, None, dataset.entry.about["corrections"] | corrections, progress, True)
-    newer.adopt(recipe, dataset)
-    newer.remember(newer.resolve(recipe))
+    known, alike = workspace.datasets.entries(), {"kind": "baskets"} if dataset.table.layout.kind == "baskets" else {}
+    newer = Dataset.add(
+        workspace, paths, None, alike | dataset.entry.about["corrections"] | corrections, progress, True
+    )
+    try:
+        newer.adopt(recipe, dataset)
+        newer.remember(newer.resolve(recipe))
+    except EmbedxError:
+        if newer.entry.id not in {own.id for own in known}:
+            workspace.datasets.delete(newer.entry)
+        raise
     state.choose("dataset", newer.entry.id)
+    st.toast(f"Now showing {plain(newer.entry.name)}. Check it, and continue to training.", duration="long")
 
 
 with (fold := st.expander("Run this recipe on a newer file", key=form.key("newer_box"), on_change="rerun")):

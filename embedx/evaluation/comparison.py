@@ -20,7 +20,7 @@ def common_rows(first: Model, second: Model, most: int) -> np.ndarray:
     theirs = {item: row for row, item in enumerate(second.items)}
     pairs = ((row, theirs[item]) for row, item in enumerate(first.items) if item in theirs)
     rows = np.array([pair for pair, _ in zip(pairs, range(most), strict=False)])
-    if len(rows) < 4:
+    if len(rows) < max(4, min(len(first), len(second), most) / 4):
         raise EmbedxError("These two models have hardly any items in common. Choose models of the same data.")
     return rows.T
 

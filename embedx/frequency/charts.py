@@ -58,6 +58,12 @@ def _axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
     }
 
 
+def _is_wide(parts: Parts, top: int | None) -> bool:
+    """Do the counts span enough for a logarithmic axis, which is marked only at powers of ten?"""
+    counts = np.concatenate([part.counts[:top] for part in parts.values()])
+    return bool(len(counts) and counts.max() >= 20 * counts.min())
+
+
 def top_tags(whole: Profile, parts: Parts, top: int, noun: str) -> Chart:
     tags = whole.tags[:top]
 
@@ -114,7 +120,12 @@ def by_rank(parts: Parts, top: int | None, log: bool, noun: str) -> Chart:
         return go.Scatter(**drawn, mode="lines", hovertext=hover, hovertemplate="%{x:,}. %{hovertext}: %{y:,} rows")
 
     chart = _chart(
-        parts, columns, line, xaxis=_axis(f"Rank, from the commonest {noun}", log), yaxis=_axis("Rows", log), height=420
+        parts,
+        columns,
+        line,
+        xaxis=_axis(f"Rank, from the commonest {noun}", log),
+        yaxis=_axis("Rows", log and _is_wide(parts, top)),
+        height=420,
     )
     if len(parts) == 1 and len(counts := next(iter(parts.values())).counts[:top]) > 3:
         ranks = np.ceil(np.array(QUANTILES) * len(counts)).astype(int)
@@ -161,7 +172,7 @@ def cdf(parts: Parts, top: int | None, noun: str) -> Chart:
         return go.Scatter(x=counts, y=share, line_shape="hv", mode="lines+markers", marker_size=3, hovertemplate=hover)
 
     share = _axis(f"{noun.capitalize()}s on at most that many", tickformat=".0%", range=[0, 1.02])
-    return _chart(parts, columns, steps, xaxis=_axis(f"Rows with the {noun}", True), yaxis=share)
+    return _chart(parts, columns, steps, xaxis=_axis(f"Rows with the {noun}", _is_wide(parts, top)), yaxis=share)
 
 
 def coverage(parts: Parts, how: str, top: int, noun: str) -> Chart:

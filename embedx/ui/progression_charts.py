@@ -20,10 +20,11 @@ def by_level(model: Model, scores: np.ndarray, detail: Detail) -> tuple[go.Figur
     The values come in their own order if they have one, and else in that of the progression.
     """
     coloring = colors.by_detail(detail, np.arange(len(model)), detail.ordered)
-    rows = np.flatnonzero(~np.array([swatch.backdrop for swatch in coloring.legend])[coloring.codes])
+    rows = np.arange(len(model))
     _, legend, codes = coloring.of(rows)
     middles = [np.median(scores[rows[codes == code]]) for code in range(len(legend))]
     order = np.arange(len(legend)) if detail.ordered else np.argsort(middles)
+    order = np.array(sorted(order, key=lambda code: not legend[code].backdrop))  # "other" and "missing" at the bottom
     step, height = len(rows) // _MOST_DOTS + 1, max(400, 17 * len(legend) + 80)
     rows, codes, half = rows[::step], codes[::step], _DOT / 2 * len(legend) / (height - 80)
     dots = np.column_stack([scores[rows], np.argsort(order)[codes]])
@@ -33,14 +34,13 @@ def by_level(model: Model, scores: np.ndarray, detail: Detail) -> tuple[go.Figur
             "type": "path",
             "path": "".join(f"M{x:.4f},{y - half:.3f}V{y + half:.3f}" for x, y in dots[codes == code].tolist()),
             "line": {"color": swatch.color, "width": _DOT},
-            "opacity": 0.85,
         }
         for code, swatch in enumerate(legend)
     ]
     names = [plotted(cut(model.vocabulary.name(row), 120)) for row in rows.tolist()]
     hover = {"x": dots[:, 0], "y": dots[:, 1], "mode": "none", "hovertext": np.array(names), "hoverinfo": "text"}
     up = ticks([legend[code].name for code in order])
-    up |= {"title": plotted(detail.name), "range": [-0.5, len(legend) - 0.5]}
+    up |= {"title": plotted(detail.name), "range": [-0.5, len(legend) - 0.5], "fixedrange": True}
     layout = {"height": height, "xaxis": _ACROSS, "yaxis": up, "shapes": strips}
     return go.Figure([hover], layout), step > 1
 

@@ -16,6 +16,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · embedx")
     st.html(f"<style>{asset('style.css')}</style>")
+    st.html(f"<script>{asset('focus.js')}</script>", unsafe_allow_javascript=True)
     st.logo(asset("logo.svg"), size="large", icon_image=asset("icon.svg"))
     with errors_shown():
         with st.container():

@@ -111,6 +111,11 @@ def test_a_lasso_fills_a_table_that_can_be_mapped_alone(visitor, model):
 def test_a_filtered_map_downloads_and_works_offline(visitor, model, tmp_path):
     open_map(visitor, 'map?filter={"part":["topic 3","topic 5"],"gone":1}&perplexity=-4', "the filter shows 20")
     visitor.legend("topic 3", "topic 5")
+    visitor.click("More")
+    visitor.sees("Items shown")
+    visitor.page.keyboard.press("Tab")
+    expect(visitor.page.locator("[data-testid=stPopoverBody] :focus")).to_have_count(1)
+    visitor.page.keyboard.press("Escape")
     assert visitor.download("Download coordinates").startswith("item,x,y,cluster")
     with visitor.page.expect_download() as picture:
         visitor.click("PNG")

@@ -9,6 +9,7 @@ from embedx.maps import colors
 from embedx.plotting import cut, labelled_dots, plotted, spread
 from embedx.ui import figures
 from embedx.ui.card import refit_when_wanted
+from embedx.ui.compare.tables import short_names
 from embedx.ui.questions.asking import item_columns
 from embedx.ui.text import plain
 from embedx.ui.widgets import show_table
@@ -48,21 +49,24 @@ def maps_tab(models: list[Findings]) -> None:
             "Each dot has the color of its place on the left.",
         )
     both = np.vstack(maps)
-    apart = [set(spread(points, (0.25, 0.07))) for points in maps]
-    figure = go.Figure().set_subplots(
-        1, 2, subplot_titles=[plotted(own.entry.name) for own in (first, second)], horizontal_spacing=0.04
-    )
+    heights = np.column_stack([points[:, 1] for points in maps])
+    labelled = spread(heights, (0.05, 0.05), in_each=True)  # one to a line, so that they fit at any width
+    titles = [plotted(cut(title, 30)) for title in short_names([first, second])]
+    figure = go.Figure().set_subplots(1, 2, subplot_titles=titles, horizontal_spacing=0.02)
+    figure.update_annotations(yshift=4, font_size=14)
     for column, points in enumerate(maps, 1):
-        figure.add_trace(
-            labelled_dots(points, names, list(apart[0] & apart[1]), color=paint, size=6, opacity=0.8), 1, column
-        )
+        thirds = np.digitize(points[:, 0], np.linspace(both[:, 0].min(), both[:, 0].max(), 4)[1:3])
+        inwards = np.array(["top right", "top center", "top left"])[thirds]
+        dots = labelled_dots(points, names, labelled, color=paint, size=6, opacity=0.8)
+        figure.add_trace(dots.update(textposition=inwards), 1, column)
     for swatch in legend:
         figure.add_scatter(
             x=[None], y=[None], mode="markers", marker_color=swatch.color, name=plotted(cut(swatch.name, 24))
         )
     figure.update_layout(legend={"orientation": "h", "itemclick": False, "itemdoubleclick": False})
-    figure.update_xaxes(visible=False, matches="x", range=[1.1 * both[:, 0].min(), 1.1 * both[:, 0].max()])
-    figure.update_yaxes(visible=False, matches="y").update_layout(height=560)
+    frame = {"tickvals": [], "zeroline": False, "showline": True, "mirror": True, "linecolor": colors.OTHER}
+    figure.update_xaxes(frame, matches="x", range=[1.1 * both[:, 0].min(), 1.1 * both[:, 0].max()])
+    figure.update_yaxes(frame, matches="y").update_layout(height=560)
     caption = (
         f"t-SNE of the {len(rows):,} commonest {first.model.noun}s that both know. On the right, a dot keeps its "
         f"place unless its neighbors draw it away. Zooming moves both. {key} Another seed alone moves some dots, so "

@@ -30,7 +30,7 @@ def _marked(
     show_table(pa.Table.from_pandas(frame), file_name, caption, styled, height="content")
 
 
-def _titles(models: list[Findings]) -> list[str]:
+def short_names(models: list[Findings]) -> list[str]:
     """A variation's name repeats the first model's, which would make the columns wide."""
     return [own.entry.name.replace(f"{models[0].entry.name} · ", "… ", 1) for own in models]
 
@@ -45,7 +45,7 @@ def _facts(findings: Findings) -> dict[str, str]:
 
 
 def scores_tab(models: list[Findings]) -> None:
-    names, facts = _titles(models), [_facts(own) for own in models]
+    names, facts = short_names(models), [_facts(own) for own in models]
     rows = [[title, *(own.get(title, "") for own in facts)] for title in dict.fromkeys(t for own in facts for t in own)]
     if not st.toggle("Show the settings that are the same too"):
         rows = [row for row in rows if len(set(row[1:])) > 1]
@@ -87,7 +87,7 @@ def query_tab(models: list[Findings]) -> None:
     if not query:
         return
     answers, similarities = dict[str, list[Neighbor]](), dict[str, list[float]]()
-    for own, title in zip(models, _titles(models), strict=True):
+    for own, title in zip(models, short_names(models), strict=True):
         try:
             answers[title] = own.model.neighbors(query, 10)
             similarities |= {title: [own.model.similarity(query, other)]} if other else {}

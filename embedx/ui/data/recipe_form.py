@@ -21,6 +21,8 @@ def ask_recipe(form: Form) -> Recipe | None:
     with right.container(border=True):
         st.markdown(GUIDES[kind].answer)
         template_button(kind)
+    if kind == "results" and not (form.dataset.table.layout.gradebook or form.roles.outcome):
+        st.info("Does each exercise have a column of its own? Then say so under “Not right?”, below the table.")
     form.recall(kind)
     recipe: Recipe | None
     if kind in ("text", "documents"):
