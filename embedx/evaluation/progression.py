@@ -23,7 +23,8 @@ _CORE_ITEMS = 2500
 # where each teacher mixes chapters, needs the first; a thin one, as in a course that all follow, may need the others.
 _FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.0, 1.0, range(80, 128, 8)), (4.0, 1.0, range(84, 132, 8)))
 _LOOSEST = 0.7
-_THIN = 0.05  # the typical leap between consecutive items, as a share of the whole order
+# The typical leap between consecutive items, as a share of the whole order. A real course threaded wrongly gave 0.03.
+_THIN = 0.01
 _SAMPLE_TOKENS = 3_000_000
 
 
@@ -70,13 +71,20 @@ def progression(model: Model, corpus: Corpus | None = None) -> Progression:
 
 
 def _better_thread(model: Model, scores: np.ndarray, pairs: np.ndarray) -> np.ndarray | None:
-    """The order from item to nearest item, if it keeps the pairs very close, and closer than the scores do."""
+    """The order from item to nearest item, if it keeps the pairs very close, and closer than the scores do.
+
+    Only pairs that recur count: one student's jump back to review says nothing of the course.
+    """
     from embedx.evaluation.seriation import thread
 
-    def leap(order: np.ndarray) -> float:
-        return float(np.sqrt(np.mean(np.diff(order[pairs], axis=0) ** 2)))
+    _, kinds, times = np.unique(np.ravel_multi_index(pairs, (len(model),) * 2), return_inverse=True, return_counts=True)
+    if len(model) > EXACT_UP_TO or (usual := times[kinds] > 2).mean() < 0.5:
+        return None
 
-    steps = thread(neighbor_graph(model.unit_vectors, 30)) if len(model) <= EXACT_UP_TO else None
+    def leap(order: np.ndarray) -> float:
+        return float(np.sqrt(np.mean(np.diff(order[pairs[:, usual]], axis=0) ** 2)))
+
+    steps = thread(neighbor_graph(model.unit_vectors, 30))
     return ranks(steps) if steps is not None and leap(ranks(steps)) < min(leap(scores), _THIN) else None
 
 

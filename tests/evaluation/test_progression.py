@@ -20,7 +20,11 @@ def test_a_course_is_put_in_order_from_its_start(write, seed, window):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_long_course_that_all_follow_is_put_in_order(write, seed):
-    rows = "student,exercise\n" + "".join(f"s{student},{item}\n" for student in range(60) for item in range(2000))
+    random, course = np.random.default_rng(seed), np.arange(2000)
+    done = np.where(random.random((60, 2000)) < 0.005, random.random((60, 2000)) * course, course).astype(
+        int
+    )  # reviews
+    rows = "student,exercise\n" + "".join(f"s{student},{item}\n" for student, own in enumerate(done) for item in own)
     embedx.train(write(rows), "m", item="exercise", group="student", seed=seed, threads=1)
     found = embedx.axis("m")
     assert found.score.corr(found.item.astype(int), "spearman") > 0.99
