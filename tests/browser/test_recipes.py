@@ -87,3 +87,16 @@ def test_imported_vectors_work_on_every_page(visitor, write, way):
     expect(visitor.table().first).to_have_text("cow")
     visitor.go("Tags")
     visitor.sees("was imported as vectors")
+
+
+def test_folded_answers_stand_until_they_are_changed(visitor, write, workspace):
+    embedx.train(write(topic_rows()), "m", item="exercise", group="homework", details="part", where="part!=topic 0")
+    recipe = workspace.datasets.entries()[0].about["recipe"]
+    visitor.open("data")
+    visitor.sees("left out: filtered out")
+    assert workspace.datasets.entries()[0].about["recipe"] == recipe
+    visitor.page.get_by_text("Filter rows, remove").click()
+    visitor.page.get_by_text("Remove duplicate rows").click()
+    visitor.page.get_by_text("Filter rows, remove").click()
+    visitor.sees("left out: duplicates")
+    visitor.sees("left out: filtered out")

@@ -18,7 +18,7 @@ from embedx.ui.data.uploads import upload
 from embedx.ui.text import plain
 
 
-def ask_join(form: Form, recipe: Sequences) -> Join | None:
+def _ask_join(form: Form, recipe: Sequences) -> Join | None:
     last, key, dataset = form.earlier("join"), form.key("joined"), form.dataset
     table_id = st.session_state.setdefault(key, last.table if last else None)
     if table_id is None:
@@ -64,6 +64,17 @@ def _subject(recipe: Recipe | None) -> str:
 
 
 def ask_details(form: Form, recipe: Recipe) -> Recipe:
+    (fold, opened), last = form.fold("Item details: names, parts, levels and tags", "details_box"), form.last
+    if last and not opened and _subject(last) == _subject(replace(recipe, join=last.join)):
+        names = ["join", "details", "label"] + ["tags", "separator"] * (type(recipe) is Sequences)
+        return replace(recipe, **{name: getattr(last, name) for name in names})
+    with fold:
+        return _ask_columns(
+            form, replace(recipe, join=_ask_join(form, recipe)) if isinstance(recipe, Sequences) else recipe
+        )
+
+
+def _ask_columns(form: Form, recipe: Recipe) -> Recipe:
     subject = _subject(recipe)
     last = form.last if form.last and _subject(form.last) == subject else recipe
     suggested = form.look(f"details {subject}", Recipe(join=recipe.join), lambda rows: _suggested(rows, recipe))

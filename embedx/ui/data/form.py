@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedx.corpus.recipes import Recipe
 from embedx.datasets.roles import suggest_roles
@@ -57,6 +58,12 @@ class Form:
         )
         titles, key = SEPARATORS, self.key(f"separator_{column}")
         return st.selectbox("What separates the tags?", titles, list(titles).index(start), titles.__getitem__, key=key)
+
+    def fold(self, label: str, name: str, expanded: bool = False) -> tuple[DeltaGenerator, bool]:
+        """An expander, and whether it was ever open. Until then earlier answers stand, and widgets only cost time."""
+        fold, opened = st.expander(label, expanded, key=self.key(name), on_change="rerun"), self.key(f"{name}_opened")
+        st.session_state[opened] = st.session_state.get(opened) or fold.open
+        return fold, st.session_state[opened]
 
     def recall(self, kind: str) -> None:
         """After a look at another recipe, start again from the answers given for this one."""

@@ -31,10 +31,7 @@ def ask_recipe(form: Form) -> Recipe | None:
         recipe = _tag_sets(form) if kind == "tags" else _sequences(form, kind)
     if recipe is None:
         return None
-    with st.expander("Item details: names, parts, levels and tags", key=form.key("details_box")):
-        if isinstance(recipe, Sequences):
-            recipe = replace(recipe, join=details_form.ask_join(form, recipe))
-        recipe = details_form.ask_details(form, recipe)
+    recipe = details_form.ask_details(form, recipe)
     if isinstance(recipe, Interactions):
         recipe = _parts(form, recipe)
     if isinstance(recipe, Interactions | Results):

@@ -16,9 +16,11 @@ _MODES = {"in": "Keep only", "not in": "Leave out", "range": "From … to …"}
 def ask_rows(form: Form, recipe: Recipe) -> Recipe:
     columns = form.columns(recipe)
     earlier = [rule for rule in form.earlier("where", form.roles.where) if rule.column in columns]
-    with st.expander(
-        "Filter rows, remove duplicates or take a sample", bool(form.roles.where), key=form.key("rows_box")
-    ):
+    fold, opened = form.fold("Filter rows, remove duplicates or take a sample", "rows_box", bool(form.roles.where))
+    recipe, last = replace(recipe, dates=st.session_state.get(form.key("dates"), form.earlier("dates"))), form.last
+    if last and not opened and last.join == recipe.join:
+        return replace(recipe, where=last.where, distinct=last.distinct, sample=last.sample)
+    with fold:
         for rule in form.roles.where:
             st.caption(f"Rows with -1 in {plain(rule.column)} are usually lectures, not answers.")
         start = list(dict.fromkeys(rule.column for rule in earlier))
@@ -36,8 +38,7 @@ def ask_rows(form: Form, recipe: Recipe) -> Recipe:
             format="%d%%",
             key=form.key("sample"),
         )
-    dates = st.session_state.get(form.key("dates"), form.earlier("dates"))
-    return replace(recipe, where=tuple(where), distinct=distinct, sample=share / 100, dates=dates)
+    return replace(recipe, where=tuple(where), distinct=distinct, sample=share / 100)
 
 
 def ask_dates(form: Form, recipe: Recipe) -> None:
