@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from embedx.ui import state
-from embedx.ui.predict.setup import ask_columns, ask_embedding, guesses, likely_task, show_alike
+from embedx.ui.predict.setup import ask_columns, ask_embedding, ask_unclear_marks, guesses, likely_task, show_alike
 from embedx.ui.progress import watch
 from embedx.ui.text import errors_shown, show_error
 from embedx.ui.widgets import lazy_tabs, manage
@@ -32,6 +32,7 @@ def set_up() -> None:
         asked = ask_columns(dataset, kind, columns, roles)
         unlabelled = asked is not None and kind == "pairs" and not asked["label"]
         embedding = None if unlabelled else ask_embedding(kind)
+    asked = asked and ask_unclear_marks(dataset, asked)
     if asked is None:
         st.info("Choose the columns above. If this file has none that fit, choose another task or dataset.")
     elif unlabelled:

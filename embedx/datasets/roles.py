@@ -11,6 +11,7 @@ from embedx.datasets.outcomes import is_mark
 from embedx.datasets.table import Table
 
 _SAMPLE_ROWS = 20_000
+_MOMENTS = {"timestamp", "time", "datetime", "date", "when"}
 _SERIAL = {"id", "qid", "row", "index", "no", "number", "column"}
 
 
@@ -99,7 +100,8 @@ def _group_and_item(profiles: list[Profile], has_text: bool) -> tuple[str | None
     # Without a telling name: rows of a group sit together, and items are the most varied column that repeats.
     repeating = [p for p in profiles if p.repeats]
     groups += [p.name for p in sorted(repeating, key=lambda p: p.runs / p.distinct) if p.name not in items[:1]]
-    items += [p.name for p in sorted(repeating, key=lambda p: -p.distinct) if p.name not in groups[:1] + people]
+    varied = sorted(repeating, key=lambda p: (bool(name_words(p.name) & _MOMENTS), -p.distinct))
+    items += [p.name for p in varied if p.name not in groups[:1] + people]
     return next(iter(groups), None), next(iter(items), None)
 
 

@@ -81,9 +81,15 @@ def ask_columns(dataset: Dataset, kind: str, columns: list[str], roles: Roles) -
     if not all(asked.values()):
         return None
     outcome = asked.pop("outcome")
-    marking = marking if marking.column == outcome else Marking(outcome)
-    marks = asdict(ask_marking(Form(dataset), outcome, always=False) if outcome in dataset.table.columns else marking)
+    marks = asdict(marking if marking.column == outcome else Marking(outcome))
     return asked | {"marking": marks, "tags": tags, "order": order, "dates": dataset.selection.dates}
+
+
+def ask_unclear_marks(dataset: Dataset, asked: Asked) -> Asked:
+    column = asked.get("marking", {}).get("column")
+    if column not in dataset.table.columns:
+        return asked
+    return asked | {"marking": asdict(ask_marking(Form(dataset), column, always=False))}
 
 
 def ask_embedding(kind: str) -> str | None:
