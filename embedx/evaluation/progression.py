@@ -25,6 +25,7 @@ _FAMILIES = ((2.0, 2.0, (56, 68, 80, 92)), (3.0, 1.0, range(80, 128, 8)), (4.0, 
 _LOOSEST = 0.7
 # The typical leap between consecutive items, as a share of the whole order. A real course threaded wrongly gave 0.03.
 _THIN = 0.01
+_COMPANY = 5  # steps on each side
 _SAMPLE_TOKENS = 3_000_000
 
 
@@ -35,7 +36,7 @@ class Progression(NamedTuple):
 
 
 def progression(model: Model, corpus: Corpus | None = None) -> Progression:
-    """The scores come from the vectors alone, so which end is the start is arbitrary. The corpus only judges them."""
+    """The scores use neither levels nor positions, so which end is the start is arbitrary."""
     trusted = np.flatnonzero(~model.vocabulary.uncertain)
     trusted = trusted if len(trusted) >= max(FEWEST_ITEMS, len(model) / 10) else np.arange(len(model))
     core = trusted[:: len(trusted) // _CORE_ITEMS + 1]
@@ -43,13 +44,15 @@ def progression(model: Model, corpus: Corpus | None = None) -> Progression:
     if len(core) < FEWEST_ITEMS or not np.ptp(points, axis=0).any():
         return Progression(np.zeros(len(model)), 0.0, f"it takes at least {FEWEST_ITEMS} different items to find one")
     together = _seen_together(corpus, len(model)) if corpus else None
+    if corpus and together is not None and not corpus.unordered and _is_nearsighted(model):
+        points = _with_company(points, core, corpus)
     with ThreadPoolExecutor(CORES) as pool:
         plain, centered = pool.map(_Neighborhoods, (points, unit(points - points.mean(axis=0))))
         orders = list[np.ndarray]()
         for power, offset, sizes in _FAMILIES:
             orders += pool.map(_Neighborhoods.order, cycle([plain, centered]), repeat(power), repeat(offset), sizes)
             steadiness, places = _consensus(np.array(orders), _among(together, core))
-            if steadiness > 0.97:
+            if steadiness > 0.97 and len(orders) > len(sizes):  # one family alone can agree on a wrong order
                 break
     scores = _spread(model, core, places, plain)
     threaded = None if together is None else _better_thread(model, scores, together)
@@ -68,6 +71,24 @@ def progression(model: Model, corpus: Corpus | None = None) -> Progression:
         "separate searches for one disagree": threaded is None and steadiness < STEADY,
     }
     return Progression(scores, steadiness, next((text for text, applies in problems.items() if applies), None))
+
+
+def _is_nearsighted(model: Model) -> bool:
+    """CBOW and narrow windows hardly link one chapter to the next. Rare items' company would link them by chance."""
+    settings = model.origin["settings"]
+    return (settings["model"] == "cbow" or settings["window"] < _COMPANY) and model.vocabulary.uncertain.mean() < 0.5
+
+
+def _with_company(points: np.ndarray, core: np.ndarray, corpus: Corpus) -> np.ndarray:
+    """Each point turned halfway to the mean of those that it meets within a few steps."""
+    tokens, positions, _ = _sample(corpus)
+    size, places = len(core) + 1, np.full(len(corpus.vocabulary), len(core))
+    places[core] = np.arange(len(core))
+    own, met = places[tokens], np.zeros((size, size), np.float32)
+    for step in range(1, _COMPANY + 1):
+        pairs = (own[:-step] * size + own[step:])[positions[step:] >= step]
+        met += np.bincount(pairs, minlength=size**2).reshape(size, size)
+    return unit(points + unit((met + met.T)[:-1, :-1] @ points))
 
 
 def _better_thread(model: Model, scores: np.ndarray, pairs: np.ndarray) -> np.ndarray | None:

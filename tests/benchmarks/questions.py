@@ -70,7 +70,7 @@ def statics(data, folder):
     rows = pd.read_csv(path, sep="\t", dtype=str)
     students = rows.groupby("user_id")
     truth = students.cumcount()[students.item_id.transform("size") > 800].groupby(rows.item_id).median()
-    for options in ({}, {"window": 2}, {"window": 3}, {"window": 10}, {"window": 25}, {"model": "cbow"}):
+    for options in ({}, *({"window": n} for n in (1, 2, 3, 10, 25)), {"model": "cbow"}, {"model": "cbow", "window": 2}):
         print("statics", options, [order_of(truth, path, seed=seed, **roles, **options) for seed in range(1, 6)])
     rows.assign(item_id=np.random.default_rng(0).permutation(rows.item_id)).to_csv(folder / "shuffled.csv", index=False)
     print("statics, shuffled", [order_of(truth, folder / "shuffled.csv", seed=seed, **roles) for seed in range(1, 6)])

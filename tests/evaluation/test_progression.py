@@ -30,11 +30,20 @@ def test_a_long_course_that_all_follow_is_put_in_order(write, seed):
     assert found.score.corr(found.item.astype(int), "spearman") > 0.99
 
 
+def test_a_window_of_one_still_shows_the_order_of_a_strict_course(write):
+    course = np.argsort(np.arange(200) + np.random.default_rng(0).normal(0, 0.3, (40, 200)))
+    rows = "student,exercise\n" + "".join(f"s{student},{item}\n" for student, own in enumerate(course) for item in own)
+    embedx.train(write(rows), "m", item="exercise", group="student", window=1, threads=1)
+    found = embedx.axis("m")
+    assert found.score.corr(found.item.astype(int), "spearman") > 0.95
+
+
+@pytest.mark.parametrize("window", [2, 5])
 @pytest.mark.parametrize(
     "rows", [course_rows(shuffled=True), topic_rows(1000, 12)], ids=["shuffled", "separate topics"]
 )
-def test_data_without_an_order_is_said_to_have_none(write, tmp_path, capsys, rows):
-    embedx.train(write(rows), "m", item="exercise", group=rows.partition(",")[0])
+def test_data_without_an_order_is_said_to_have_none(write, tmp_path, capsys, rows, window):
+    embedx.train(write(rows), "m", item="exercise", group=rows.partition(",")[0], window=window, threads=1)
     assert main(["axis", "m", "--out", str(tmp_path / "a.csv")]) == 1
     assert "shows no order" in capsys.readouterr().err and not (tmp_path / "a.csv").exists()
 
