@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import embedx
-from tests.helpers import INPUTS, topic_rows, topic_text
+from embedx.workspace.jobs import Jobs
+from tests.helpers import INPUTS, topic_rows, topic_text, wait_for
 
 
 def test_the_report_opens_offline_with_labels_as_typed(visitor, tmp_path, workspace):
@@ -12,6 +13,8 @@ def test_the_report_opens_offline_with_labels_as_typed(visitor, tmp_path, worksp
         INPUTS / "markup_labels.csv", "<i>m", item="exercise", group="homework", tags="exercise", tag_separator="none"
     )
     visitor.open("share")
+    wait_for(lambda: any(job.task == "refit" and job.status == "done" for job in Jobs(workspace).all()))
+    expect(visitor.page.get_by_role("progressbar")).to_have_count(0)  # while it shows, the page can redraw by itself
     visitor.page.get_by_role("textbox").fill("\n".join(model.items))
     visitor.page.keyboard.press("Control+Enter")
     (tmp_path / "report.html").write_text(visitor.download("Download the report"), "utf-8")
