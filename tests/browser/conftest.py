@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from embedx.workspace.warming import mark_warm
 from tests.browser.visitor import Visitor
 from tests.serving import serving
 
@@ -36,8 +37,16 @@ def server_flags():
 
 
 @pytest.fixture
-def visitor(browser, tmp_path, server_environment, server_flags):
+def new_install():
+    """A new install starts compiling UMAP as soon as it shows a map, which slows a test for nothing."""
+    return False
+
+
+@pytest.fixture
+def visitor(browser, tmp_path, workspace, new_install, server_environment, server_flags):
     """A new browser profile on a server that has just started. No request may leave this machine."""
+    if not new_install:
+        mark_warm(workspace)
     hosts = set()
     with serving(tmp_path, server_environment, flags=server_flags) as (port, _), browser.new_context() as context:
         context.set_default_timeout(PATIENCE)

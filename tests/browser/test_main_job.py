@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import embedx
@@ -8,6 +9,7 @@ from tests.helpers import INPUTS, topic_rows, topic_text
 TOPICS = [f"topic {i}" for i in range(6)]
 
 
+@pytest.mark.parametrize("new_install", [True])
 def test_from_an_upload_to_neighbors(visitor, write, workspace):
     visitor.open()
     visitor.click("Start with your own file")

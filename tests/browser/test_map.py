@@ -150,6 +150,7 @@ def test_labels_with_markup_show_letter_for_letter(visitor, tmp_path):
     visitor.legend(*sorted(model.items))
 
 
+@pytest.mark.parametrize("new_install", [True])
 def test_pca_shows_until_the_map_is_ready_and_that_can_be_cancelled(visitor, write):
     embedx.train(write(topic_rows(2000, topics=300)), "m", item="exercise", group="homework")
     visitor.open("map?steps=5000&dims=3")
