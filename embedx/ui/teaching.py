@@ -26,7 +26,7 @@ def progression_tab(findings: Findings) -> None:
     model, level = findings.model, level_of(findings.model)
     st.markdown(
         f"One number for each {model.noun}, from 0 at the start of teaching to 1 at its end. It comes from the "
-        "embedding alone, without being told any levels; those only say which end is the start."
+        "embedding and from what occurs together. Levels only say which end is the start."
     )
     try:
         with st.spinner("Looking for an order"), progress_bar() as progress:
